@@ -1,0 +1,3 @@
+subdir('sets')
+subdir('thumb2')
+subdir('values')

@@ -1,0 +1,101 @@
+project(
+  'racheck',
+  'c',
+  version: '0.1.0',
+  license: 'Apache-2.0 WITH LLVM-exception',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+module_dir = get_option('libdir') / 'racheck'
+add_project_arguments('-D_GNU_SOURCE', '-DRA_VERSION="@0@"'.format(meson.project_version()), language: 'c')
+strict_args = cc.get_supported_arguments(
+  '-Wpedantic',
+  '-Wshadow',
+  '-Wconversion',
+  '-Wstrict-prototypes',
+  '-Wmissing-prototypes',
+  '-Wformat=2',
+  '-Wundef',
+  '-Wvla',
+  '-Wwrite-strings',
+)
+
+xxhash = dependency('libxxhash')
+threads = dependency('threads')
+dl = cc.find_library('dl', required: false)
+jansson = dependency('jansson', required: get_option('cli'))
+unicorn = dependency('unicorn', version: '>=2.0.1', required: get_option('unicorn'))
+
+# Meson's own LLVM dependency looks only for the versions that were out before Meson itself.
+llvm = dependency('', required: false)
+llvm_config = find_program('llvm-config-22', 'llvm-config', version: ['>=22', '<23'], required: get_option('llvm'))
+if llvm_config.found()
+  llvm_include_dir = run_command(llvm_config, '--includedir', check: true).stdout().strip()
+  llvm_bin_dir = run_command(llvm_config, '--bindir', check: true).stdout().strip()
+  llvm_headers = declare_dependency(compile_args: ['-isystem', llvm_include_dir])
+  if cc.has_header('llvm-c/Core.h', dependencies: llvm_headers, required: get_option('llvm'))
+    llvm = declare_dependency(
+      dependencies: llvm_headers,
+      link_args: run_command(llvm_config, '--ldflags', '--libs', '--link-shared', check: true).stdout().split(),
+    )
+  endif
+endif
+
+tests_wanted = get_option('tests').disable_auto_if(meson.is_subproject())
+criterion = dependency('criterion', required: tests_wanted)
+
+public_includes = include_directories('ra/include')
+includes = [include_directories('.'), public_includes]
+
+library_sources = []
+subdir('ra')
+subdir('liveness')
+subdir('rewrite')
+subdir('oracle')
+subdir('plugin/hook')
+subdir('plugin/loader')
+
+libracheck = both_libraries(
+  'racheck',
+  library_sources,
+  c_args: strict_args,
+  include_directories: includes,
+  dependencies: [xxhash, threads, dl],
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+racheck_dep = declare_dependency(link_with: libracheck.get_shared_lib(), include_directories: public_includes)
+meson.override_dependency('racheck', racheck_dep)
+
+# The command, the modules and the tests also call what the shared library hides.
+internal_dep = declare_dependency(
+  link_with: libracheck.get_static_lib(),
+  include_directories: includes,
+  dependencies: [xxhash, threads, dl],
+)
+
+modules = []
+if jansson.found()
+  subdir('plugin/output')
+endif
+if unicorn.found()
+  subdir('plugin/unicorn')
+endif
+if llvm.found()
+  subdir('plugin/assembler')
+  if jansson.found()
+    subdir('plugin/llvm')
+  endif
+endif
+build_cli = jansson.found() and get_option('cli').allowed()
+if build_cli
+  subdir('cli')
+endif
+if criterion.found()
+  subdir('docs/examples')
+  subdir('tests')
+  subdir('bench')
+endif

@@ -1,0 +1,6 @@
+subdir('allocation')
+subdir('execution')
+subdir('gaps')
+subdir('hash')
+subdir('lowering')
+subdir('sentinel')

@@ -1,0 +1,55 @@
+/* The names, machine registers and classes that the two sides of an allocation share. */
+#ifndef RA_FUNCTION_VOCABULARY_H
+#define RA_FUNCTION_VOCABULARY_H
+
+#include "ra/names.h"
+
+#include <racheck/function.h>
+
+/* Bytes of one storage. In the vocabulary that is a root: a register with storage of its own. */
+struct ra_span {
+    uint32_t storage;
+    uint16_t offset, size;
+};
+
+struct ra_machine_register {
+    ra_name name;
+    uint16_t size;
+    bool is_root, is_declared;
+    uint32_t first_span, span_count; /* least significant first */
+};
+
+struct ra_class {
+    ra_name name;
+    uint32_t first_member, member_count;
+};
+
+struct ra_vocabulary {
+    struct ra_names names;
+    RA_VEC(struct ra_machine_register) registers; /* by the number in a place's id */
+    RA_VEC(struct ra_span) spans;
+    ra_ids roots;                    /* storage -> register */
+    ra_ids register_of_name;         /* RA_NONE, or past the end, for other names */
+    RA_VEC(struct ra_class) classes; /* class n is at n - 1 */
+    RA_VEC(struct ra_place) class_members;
+    uint16_t widest_register;
+    enum ra_status status;
+    struct ra_error error;
+};
+
+static inline enum ra_place_kind ra_place_kind(struct ra_place place) {
+    return (enum ra_place_kind)(place.id >> 30);
+}
+
+static inline uint32_t ra_place_number(struct ra_place place) {
+    return place.id & RA_MAX_PLACE_NUMBER;
+}
+
+static inline const char *ra_name_text(const struct ra_vocabulary *vocabulary, ra_name name) {
+    return ra_names_text(&vocabulary->names, name);
+}
+
+/* 0 if no class has this name. */
+uint16_t ra_class_named(const struct ra_vocabulary *vocabulary, ra_name name);
+
+#endif

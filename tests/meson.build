@@ -1,0 +1,10 @@
+test_deps = [internal_dep, criterion]
+subdir('allocation')
+subdir('cli')
+subdir('core')
+subdir('execution')
+subdir('generic')
+subdir('hook')
+subdir('llvm')
+subdir('sentinel')
+subdir('thumb2')
