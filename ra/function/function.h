@@ -60,6 +60,21 @@ static inline uint32_t ra_place_size(const struct ra_function *function, struct 
     return place.size ? place.size : function->variables.at[ra_place_number(place)].size;
 }
 
+/* Use number `n` of an op, or NULL. An undefined use counts; immediates and symbols do not. */
+static inline const struct ra_operand *ra_nth_use(const struct ra_function *function, const struct ra_op *op,
+                                                  uint32_t n) {
+    for (uint32_t i = op->inputs; i < op->clobbers; i++) {
+        const struct ra_operand *input = &function->operands.at[i];
+        if ((input->kind == RA_OPERAND_USE || input->kind == RA_OPERAND_UNDEF) && n-- == 0)
+            return input;
+    }
+    return NULL;
+}
+
+/* Records the function's first failure. */
+void ra_function_fail(struct ra_function *function, enum ra_status status, uint32_t line, const char *format, ...)
+    RA_PRINTF(4, 5);
+
 /* The input that a phi takes from a block, or NULL. */
 const struct ra_operand *ra_phi_input(const struct ra_function *function, const struct ra_op *phi, uint32_t from_block);
 
