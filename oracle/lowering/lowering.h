@@ -1,0 +1,17 @@
+/* What the command and the hook need of the lowering, beside ra_check_code. */
+#ifndef RA_ORACLE_LOWERING_LOWERING_H
+#define RA_ORACLE_LOWERING_LOWERING_H
+
+#include <racheck/code.h>
+#include <racheck/function.h>
+
+/* Lowers one function by itself, as for its execution hash. Where it cannot be, `*function` is NULL and `error` holds
+ * the reason and its line, with RA_OK. The function lasts until the checker is next used. */
+enum ra_status ra_lower_code(struct ra_code_checker *checker, const struct ra_code *code,
+                             const struct ra_function **function, struct ra_error *error);
+
+/* The two functions that the latest ra_check_code judged. False if it could not lower them. */
+bool ra_lowered_pair(const struct ra_code_checker *checker, const struct ra_function **before,
+                     const struct ra_function **after);
+
+#endif
