@@ -1,4 +1,4 @@
-library_sources += files('index.c', 'names.c', 'report.c', 'rules.c', 'status.c', 'text.c', 'vec.c')
+library_sources += files('backend.c', 'index.c', 'names.c', 'report.c', 'rules.c', 'status.c', 'text.c', 'vec.c')
 subdir('dump')
 subdir('function')
 subdir('generic')

@@ -14,6 +14,7 @@
 typedef uint32_t ra_reg;
 #define RA_VIRTUAL 0x80000000U
 #define RA_MAX_REGISTERS 65535U
+#define RA_MAX_CLASSES 65535U
 #define RA_MAX_FIELDS 512U
 
 enum ra_register_flag {
@@ -53,9 +54,9 @@ enum ra_field_flag {
 
 struct ra_field {
     ra_reg reg;
-    uint16_t flags;    /* enum ra_field_flag */
-    uint8_t reg_class; /* 1 + an index into classes; 0 for any register of the bank */
-    uint8_t distinct;  /* fields that share a bit here must hold different registers */
+    uint16_t flags;     /* enum ra_field_flag */
+    uint16_t reg_class; /* 1 + an index into classes; 0 for any register of the bank */
+    uint8_t distinct;   /* fields that share a bit here must hold different registers */
 };
 
 /* What an op does to registers: an entry for each field, in an order that does not depend on what the fields hold.
@@ -150,7 +151,9 @@ struct ra_backend {
 
     /* Adds to `effect`, which arrives empty. False means "not modelled". */
     bool (*reg_effect)(void *context, const void *op, struct ra_effect *effect);
-    /* Renames every field at once, reads through `uses` and writes through `defs`. NULL declines. */
+    /* Renames every field at once, reads through `uses` and writes through `defs`, and changes nothing else.
+     * Implicit registers stay, whatever the maps say. NULL declines, which it must do when the maps disagree on a
+     * read-modify-write field, and may do when the result would break a constraint that reg_effect declares. */
     void *(*rewrite_op)(void *context, const void *op, const struct ra_map *uses, const struct ra_map *defs,
                         void *scratch);
 
