@@ -1,0 +1,11 @@
+library_sources += files(
+  'declarations.c',
+  'dump.c',
+  'generic.c',
+  'ops.c',
+  'print.c',
+  'print_dump.c',
+  'reader.c',
+  'scanner.c',
+  'syntax.c',
+)

@@ -1,0 +1,113 @@
+#include "ra/generic/dump.h"
+
+#include <string.h>
+
+static const char unnamed[] = "unnamed";
+
+static const char *const directives[] = {
+    [RA_GENERIC_TARGET] = ".target", [RA_GENERIC_FUNCTION] = ".function",
+    [RA_GENERIC_STOP] = ".stop",     [RA_GENERIC_REGISTER] = ".register",
+    [RA_GENERIC_CLASS] = ".class",   [RA_GENERIC_CALLEE_SAVED] = ".callee_saved",
+    [RA_GENERIC_ENDIAN] = ".endian",
+};
+
+enum ra_generic_directive ra_scan_directive(struct ra_scanner *scanner) {
+    const char *start = scanner->at;
+    if (*start != '.')
+        return RA_GENERIC_NO_DIRECTIVE;
+    struct ra_word word = ra_scan_word(scanner, "a directive");
+    bool is_label = *scanner->at == ':';
+    for (unsigned i = RA_GENERIC_TARGET; i < RA_COUNT_OF(directives) && !is_label; i++)
+        if (ra_spells(word.text, word.length, directives[i]))
+            return (enum ra_generic_directive)i;
+    scanner->at = start;
+    if (!is_label)
+        ra_scan_expected(scanner, ".function, .register, .class, .callee_saved, .endian, .stop or .target");
+    return RA_GENERIC_NO_DIRECTIVE;
+}
+
+/* Unquoted, it is the rest of the line: names as compilers print them need no escapes. */
+static struct ra_word scan_function_name(struct ra_scanner *scanner) {
+    if (*scanner->at == '"')
+        return ra_scan_quoted(scanner);
+    const char *start = scanner->at;
+    const char *end = start;
+    while (!ra_ends_line(scanner->at)) {
+        for (end = scanner->at; *end != '\n' && ra_char_class(*end) != RA_CHAR_SPACE;)
+            end++;
+        scanner->at = ra_skip_spaces(end);
+    }
+    if (end == start)
+        ra_scan_expected(scanner, "the function's name");
+    return (struct ra_word){start, (uint32_t)(end - start), false, 0};
+}
+
+static void start_function(struct ra_generic_dump *dump, struct ra_scanner *scanner, struct ra_word name,
+                           struct ra_generic_lines rest) {
+    uint32_t index = ra_names_intern(&dump->names, name.text, name.length);
+    if (index < dump->functions.count) {
+        ra_scan_fail(scanner, "there is already a function '%.80s', on line %u", ra_names_text(&dump->names, index),
+                     dump->functions.at[index].line);
+        return;
+    }
+    if (dump->functions.count)
+        ra_vec_last(&dump->functions)->end = rest.start;
+    if (index == RA_NONE || !ra_vec_push(&dump->functions, rest))
+        ra_scan_fail_memory(scanner);
+}
+
+static void check_target(struct ra_scanner *scanner) {
+    const char *start = scanner->at;
+    struct ra_word target = ra_scan_word(scanner, "the target's name");
+    if (!ra_spells(target.text, target.length, "generic")) {
+        scanner->at = start;
+        ra_scan_expected(scanner, "the target 'generic'");
+    }
+    ra_scan_end(scanner);
+}
+
+/* `rest` runs from this line to the end of the text. */
+static void index_line(struct ra_generic_dump *dump, struct ra_scanner *scanner, struct ra_generic_lines rest) {
+    switch (ra_scan_directive(scanner)) {
+    case RA_GENERIC_NO_DIRECTIVE:
+    case RA_GENERIC_STOP:
+        if (!dump->functions.count && !ra_ends_line(scanner->at))
+            start_function(dump, scanner, (struct ra_word){unnamed, sizeof unnamed - 1, false, 0}, rest);
+        break;
+    case RA_GENERIC_TARGET:
+        check_target(scanner);
+        break;
+    case RA_GENERIC_FUNCTION:
+        start_function(dump, scanner, scan_function_name(scanner), rest);
+        ra_scan_end(scanner);
+        break;
+    default:
+        if (!ra_vec_push(&dump->declarations, rest))
+            ra_scan_fail_memory(scanner);
+    }
+}
+
+enum ra_status ra_generic_index(struct ra_generic_dump *dump, const char *text, size_t length, const char *file,
+                                struct ra_error *error) {
+    struct ra_scanner scanner = {0};
+    struct ra_generic_lines rest = {text, text + length, 1};
+    dump->file = file;
+    if (length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
+        rest.start += 3;
+    for (; rest.start < rest.end && scanner.status == RA_OK; rest.line++) {
+        const char *next = ra_scan_line(&scanner, rest.start, rest.end, rest.line);
+        if (*scanner.at == '.' || !dump->functions.count)
+            index_line(dump, &scanner, rest);
+        rest.start = next;
+    }
+    ra_scanner_free(&scanner);
+    if (scanner.status != RA_OK && error)
+        *error = scanner.error;
+    return scanner.status;
+}
+
+void ra_generic_dump_free(struct ra_generic_dump *dump) {
+    ra_vec_free(&dump->functions);
+    ra_vec_free(&dump->declarations);
+    ra_names_free(&dump->names);
+}
