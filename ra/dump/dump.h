@@ -20,7 +20,7 @@ struct ra_range {
 
 /* What a backend believes about an op. Each range is of `listed`, in the order written, repeats included. */
 struct ra_dump_effect {
-    struct ra_range defs, uses, clobbers, early, rmw;
+    struct ra_range defs, uses, clobbers, early, rmw, implicit;
 };
 
 /* `// ra: defs=r0 uses=r1 size=4 bytes=8818` */
@@ -59,12 +59,11 @@ struct ra_dump_label {
     uint32_t next_op, next_datum; /* how many of each came before it in the file */
 };
 
-/* One value of a .byte, .short or .word inside a function: an entry of a jump table or of a literal pool. */
+/* A data directive inside a function: part of a jump table or of a literal pool. */
 struct ra_dump_datum {
-    struct ra_span value; /* as written: `(.LBB0_3-(.LCPI0_0+4))/2`, `.L5+1`, `0x0a0b0c0d` */
+    struct ra_span text; /* as written: `.byte (.LBB0_3-(.LCPI0_0+4))/2`, `.word 0x0a0b0c0d` */
     uint32_t line;
     uint32_t next_op;
-    uint32_t size;          /* in bytes */
     uint64_t address;       /* as for an op */
     const char *relocation; /* as for an op */
 };

@@ -1,0 +1,27 @@
+/* A file named on the command line. */
+#ifndef CLI_INPUT_H
+#define CLI_INPUT_H
+
+#include "cli/run.h"
+#include "ra/dump/lines.h"
+
+enum input_kind {
+    INPUT_DUMP,    /* an op dump or a listing */
+    INPUT_GENERIC, /* `.target generic`, or no target under `--backend generic` */
+    INPUT_IR,      /* .ll or .bc */
+    INPUT_MIR
+};
+
+struct input {
+    const char *path; /* as given; "-" is standard input */
+    const char *name; /* for findings and errors; lasts until the command ends */
+    enum input_kind kind;
+    struct ra_source source; /* empty for IR and MIR, which LLVM reads */
+    struct ra_span target;   /* what `.target` names, or empty */
+};
+
+/* Close it whatever the status. */
+enum ra_status input_open(struct run *run, const char *path, struct input *input);
+void input_close(struct input *input);
+
+#endif
