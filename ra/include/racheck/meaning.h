@@ -27,17 +27,19 @@ struct ra_convention {
     ra_reg program_counter;
     ra_reg status_register; /* holds up to eight flags, one in each of its bytes as the oracle sees it */
     uint32_t word_size;     /* of an argument on the stack */
+    uint32_t red_zone;      /* bytes below the stack pointer that keep their contents */
     const struct ra_argument *arguments;
     uint32_t argument_count;
 };
 
 enum ra_move_kind {
-    RA_MOVE_COPY,   /* reg = from */
-    RA_MOVE_ADD,    /* reg = from + offset, which lets the oracle follow the stack pointer */
-    RA_MOVE_LOAD,   /* reg = memory at from + offset: a reload if that lies in the stack frame */
-    RA_MOVE_STORE,  /* memory at from + offset = reg: likewise a spill */
-    RA_MOVE_SPILL,  /* spill slot number `offset` = reg, for ops that name a slot and no address */
-    RA_MOVE_RELOAD, /* reg = spill slot number `offset` */
+    RA_MOVE_COPY,     /* reg = from */
+    RA_MOVE_CONSTANT, /* reg = offset, sign-extended */
+    RA_MOVE_ADD,      /* reg = from + offset, which lets the oracle follow the stack pointer */
+    RA_MOVE_LOAD,     /* reg = memory at from + offset: a reload if that lies in the stack frame */
+    RA_MOVE_STORE,    /* memory at from + offset = reg: likewise a spill */
+    RA_MOVE_SPILL,    /* spill slot number `offset` = reg, for ops that name a slot and no address */
+    RA_MOVE_RELOAD,   /* reg = spill slot number `offset` */
 };
 
 /* All the moves of an op read before any of them writes. */
@@ -47,8 +49,6 @@ struct ra_move {
     int32_t offset;
     uint16_t size;                /* the bytes moved; 0 for all of `reg` */
     uint16_t reg_byte, from_byte; /* where they begin in each register, from the least significant */
-    uint16_t reg_size, from_size; /* the width of a virtual register that is moved in part */
-    bool sign_extends;            /* a load narrower than `reg` fills the rest with its sign, not with zeros */
 };
 
 enum ra_meaning_flag {
@@ -57,7 +57,8 @@ enum ra_meaning_flag {
     RA_MEANS_COMMUTATIVE = 4,  /* its first two uses may swap */
     RA_MEANS_NO_RETURN = 8,    /* a call that does not come back */
     RA_MEANS_WRITES_BACK = 16, /* it steps its base register, which is then no result */
-    RA_MEANS_INVERSE = 32      /* it runs when `condition` fails */
+    RA_MEANS_INVERSE = 32,     /* it runs, or branches, when its test fails */
+    RA_MEANS_SIGN_EXTENDS = 64 /* see result_size */
 };
 
 /* Arrives zeroed, but for `effect` and `moves`. Each part is optional. */
@@ -77,6 +78,10 @@ struct ra_meaning {
 
     uint32_t move_count;
     struct ra_move *moves; /* room for RA_MAX_MOVES; see ra_meaning_add_move */
+
+    /* Where not 0, the low bytes of its first def that it computes; the rest are zeros, or copies of the sign. And the
+     * low bytes of its first use that it reads. With these, a narrow value may be spilled at its own width. */
+    uint16_t result_size, first_use_size;
 
     /* The name of a test of the flags, where the op runs only if that holds. */
     const char *condition;
@@ -107,7 +112,7 @@ static inline void ra_meaning_add_move(struct ra_meaning *meaning, struct ra_mov
 /* Describes an op that is one whole copy, spill or reload. */
 static inline void ra_meaning_only(struct ra_meaning *meaning, enum ra_move_kind kind, ra_reg reg, ra_reg from,
                                    int32_t offset) {
-    struct ra_move move = {kind, reg, from, offset, 0, 0, 0, 0, 0, false};
+    struct ra_move move = {kind, reg, from, offset, 0, 0, 0};
     meaning->flags |= RA_MEANS_ONLY_MOVES;
     ra_meaning_add_move(meaning, move);
 }
