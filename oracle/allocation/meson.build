@@ -1,0 +1,11 @@
+library_sources += files(
+  'allocation.c',
+  'blame.c',
+  'changes.c',
+  'constraints.c',
+  'equality.c',
+  'explain.c',
+  'lockstep.c',
+  'trace.c',
+  'wording.c',
+)

@@ -221,6 +221,7 @@ static bool take_operands(struct ra_function *function, struct ra_op *op, const 
     for (size_t i = 0; i < count; i++) {
         struct ra_operand *operand = &function->operands.at[next[group_of[operands[i].kind]]++];
         *operand = operands[i];
+        op->is_constrained |= operand->reg_class || (operand->flags & (RA_OPERAND_TIED | RA_OPERAND_EARLY));
         if (!resolve_operand(function, operand, op->tag))
             return false;
     }

@@ -16,8 +16,9 @@ struct ra_op {
     uint32_t defs, inputs, clobbers, targets, end;
     ra_name name;
     uint32_t tag;
-    uint8_t kind;  /* enum ra_op_kind */
-    uint8_t flags; /* enum ra_op_flag */
+    uint8_t kind;        /* enum ra_op_kind */
+    uint8_t flags;       /* enum ra_op_flag */
+    bool is_constrained; /* some operand is tied, early or in a class */
 };
 
 struct ra_block {
