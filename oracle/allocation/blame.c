@@ -115,7 +115,7 @@ static void report_doubt(struct ra_prover *prover, const struct ra_misread *misr
 /* Whether the read got the right pure op, which had wrong inputs. They then become misreads of their own. */
 static bool passes_blame_on(struct ra_prover *prover, const struct ra_misread *misread) {
     struct ra_refutation why = prover->equality.refutations.at[misread->refutation];
-    if (!why.inputs_differ)
+    if (!why.inputs_differ || !ra_may_go_on(&prover->effort))
         return false;
     const struct ra_values *values = &prover->values;
     struct ra_term_pair pair = {.term = {values->values.at[why.wanted].source, values->values.at[why.held].source}};
@@ -135,7 +135,7 @@ static void keep_causes(struct ra_prover *prover) {
     struct ra_blame *blame = &prover->blame;
     struct ra_misread certain = {.refutation = RA_NONE};
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < blame->misreads.count && ra_may_go_on(&prover->effort); i++) {
+    for (uint32_t i = 0; i < blame->misreads.count; i++) {
         struct ra_misread misread = blame->misreads.at[i];
         if (is_doubtful(prover, &misread)) {
             report_doubt(prover, &misread);
