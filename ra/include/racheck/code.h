@@ -8,14 +8,13 @@
 enum ra_item_kind {
     RA_ITEM_OP,
     RA_ITEM_LABEL, /* `text` is its name */
-    RA_ITEM_DATA   /* `text` is one value of a literal pool or a branch table, as `0x10` or `(.L3-.L2)/2` */
+    RA_ITEM_DATA   /* `text` is a directive among the ops, as `.word 5`: part of a literal pool or a branch table */
 };
 
 struct ra_item {
     enum ra_item_kind kind;
     uint32_t line;  /* for findings; 0 stands for the item's position, from 1 */
     const void *op; /* NULL for an op that the backend could not parse */
-    uint32_t size;  /* of data, in bytes */
     /* Not NUL-terminated. An op may go without: findings then show what the backend prints. */
     const char *text;
     size_t length;
