@@ -6,6 +6,9 @@
 #include <stdarg.h>
 
 #define RA_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+/* For the few calls that an inner loop makes for each operand, and the rare paths that would crowd them. */
+#define RA_INLINE inline __attribute__((always_inline))
+#define RA_OUT_OF_LINE __attribute__((noinline))
 #define RA_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* No index. */

@@ -21,8 +21,11 @@ static bool extend(ra_ids *ids, size_t count, uint32_t value) {
     if (!ra_vec_reserve(ids, count))
         return false;
     uint32_t *at = ids->at;
-    for (size_t i = ids->count; i < count; i++)
-        at[i] = value;
+    if (count > ids->count && (value == 0 || value == RA_NONE))
+        memset(at + ids->count, (uint8_t)value, (count - ids->count) * sizeof *at);
+    else
+        for (size_t i = ids->count; i < count; i++)
+            at[i] = value;
     ids->count = (uint32_t)count;
     return true;
 }

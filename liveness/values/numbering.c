@@ -15,67 +15,67 @@ struct walk {
     struct ra_exit_reads exit_reads;
     struct ra_values *values;
     struct ra_numbered *numbered;
+    const struct ra_numbered *before; /* when numbering the after side */
     uint32_t node, step;
+    /* At hand for the inner loops. */
+    struct ra_locator locator;
+    const struct ra_operand *operands;
+    const struct ra_storage *storages;
+    uint32_t *held;
 };
 
 static const struct ra_slice undefined = {RA_UNDEFINED, 0};
 
-static struct ra_slice read_spans(const struct walk *walk, struct ra_span first, struct ra_span_walk rest) {
-    const uint32_t *held = walk->numbering->held.at;
-    struct ra_mixer mixer = ra_mix_begin(walk->values);
-    for (struct ra_span span = first;; span = ra_span_next(&rest)) {
-        ra_mix_append(&mixer, (struct ra_slice){held[span.storage], span.offset}, span.size);
-        if (!rest.left)
-            return (struct ra_slice){ra_mix_end(&mixer, mixer.size), 0};
-    }
-}
-
-static inline struct ra_slice read_place(const struct walk *walk, struct ra_place place) {
+RA_OUT_OF_LINE static struct ra_slice read_spans(const struct walk *walk, struct ra_place place) {
     struct ra_span own;
-    struct ra_span_walk spans = ra_place_spans(walk->function, place, &own);
-    struct ra_span span = ra_span_next(&spans);
-    if (spans.left)
-        return read_spans(walk, span, spans);
-    return (struct ra_slice){walk->numbering->held.at[span.storage], span.offset};
+    struct ra_mixer mixer = ra_mix_begin(walk->values);
+    for (struct ra_span_walk spans = ra_place_spans(walk->function, place, &own); spans.left;) {
+        struct ra_span span = ra_span_next(&spans);
+        ra_mix_append(&mixer, (struct ra_slice){walk->held[span.storage], span.offset}, span.size);
+    }
+    return (struct ra_slice){ra_mix_end(&mixer, mixer.size), 0};
 }
 
-/* What a copy or a phi takes from an input, for a def of `size` bytes. */
-static inline struct ra_slice read_source(const struct walk *walk, const struct ra_operand *input, uint32_t size) {
+static RA_INLINE struct ra_slice read_place(const struct walk *walk, struct ra_place place) {
+    struct ra_span span;
+    if (!ra_locate(&walk->locator, place, &span))
+        return read_spans(walk, place);
+    return (struct ra_slice){walk->held[span.storage], span.offset};
+}
+
+RA_OUT_OF_LINE static struct ra_slice read_literal(const struct walk *walk, const struct ra_operand *input) {
     struct ra_value value = {.size = UINT16_MAX};
-    switch (input->kind) {
-    case RA_OPERAND_USE: {
-        struct ra_slice slice = read_place(walk, input->place);
-        uint32_t available = ra_place_size(walk->function, input->place);
-        if (available >= size || slice.offset + available >= walk->values->values.at[slice.value].size)
-            return slice;
-        struct ra_mixer mixer = ra_mix_begin(walk->values);
-        ra_mix_append(&mixer, slice, available);
-        return (struct ra_slice){ra_mix_end(&mixer, size), 0};
-    }
-    case RA_OPERAND_IMMEDIATE:
+    if (input->kind == RA_OPERAND_UNDEF)
+        return undefined;
+    if (input->kind == RA_OPERAND_SYMBOL) {
+        value.kind = RA_VALUE_SYMBOL;
+        value.source = input->symbol;
+    } else {
         value.kind = RA_VALUE_CONSTANT;
         value.source = (uint32_t)input->immediate;
         value.part = (uint32_t)((uint64_t)input->immediate >> 32);
-        return (struct ra_slice){ra_value_add(walk->values, value), 0};
-    case RA_OPERAND_SYMBOL:
-        value.kind = RA_VALUE_SYMBOL;
-        value.source = input->symbol;
-        return (struct ra_slice){ra_value_add(walk->values, value), 0};
-    default:
-        return undefined;
     }
+    return (struct ra_slice){ra_value_add(walk->values, value), 0};
 }
 
-static inline void hold(const struct walk *walk, uint32_t storage, uint32_t value) {
-    struct ra_numbering *numbering = walk->numbering;
-    struct ra_undo undo = {storage, numbering->held.at[storage]};
-    if (undo.value != value && ra_allocated(walk->values->effort, ra_vec_push(&numbering->undo, undo)))
-        numbering->held.at[storage] = value;
+/* What a copy or a phi takes from an input, for a def of `size` bytes. */
+static RA_INLINE struct ra_slice read_source(const struct walk *walk, const struct ra_operand *input, uint32_t size) {
+    if (input->kind != RA_OPERAND_USE)
+        return read_literal(walk, input);
+    struct ra_slice slice = read_place(walk, input->place);
+    uint32_t available = ra_place_size(walk->function, input->place);
+    return available < size ? ra_slice_cut(walk->values, slice, available) : slice;
+}
+
+static RA_INLINE void hold(const struct walk *walk, uint32_t storage, uint32_t value) {
+    if (ra_allocated(walk->values->effort,
+                     ra_vec_push(&walk->numbering->undo, (struct ra_undo){storage, walk->held[storage]})))
+        walk->held[storage] = value;
 }
 
 static uint32_t mix_into(const struct walk *walk, struct ra_span span, struct ra_slice slice, unsigned flags) {
-    uint32_t whole = walk->numbering->placement.storages.at[span.storage].size;
-    uint32_t old = flags & RA_OPERAND_DROP_REST ? RA_UNDEFINED : walk->numbering->held.at[span.storage];
+    uint32_t whole = walk->storages[span.storage].size;
+    uint32_t old = flags & RA_OPERAND_DROP_REST ? RA_UNDEFINED : walk->held[span.storage];
     uint32_t end = (uint32_t)span.offset + span.size;
     struct ra_mixer mixer = ra_mix_begin(walk->values);
     ra_mix_append(&mixer, (struct ra_slice){old, 0}, span.offset);
@@ -87,23 +87,32 @@ static uint32_t mix_into(const struct walk *walk, struct ra_span span, struct ra
     return ra_mix_end(&mixer, whole);
 }
 
-static inline void write_place(const struct walk *walk, const struct ra_operand *operand, struct ra_slice slice) {
+RA_OUT_OF_LINE static void write_spans(const struct walk *walk, const struct ra_operand *operand,
+                                       struct ra_slice slice) {
     struct ra_span own;
     for (struct ra_span_walk spans = ra_place_spans(walk->function, operand->place, &own); spans.left;) {
         struct ra_span span = ra_span_next(&spans);
-        bool is_whole = span.size == walk->numbering->placement.storages.at[span.storage].size && !slice.offset;
-        hold(walk, span.storage, is_whole ? slice.value : mix_into(walk, span, slice, operand->flags));
+        hold(walk, span.storage, mix_into(walk, span, slice, operand->flags));
         slice.offset += span.size;
     }
 }
 
-static inline void clobber(const struct walk *walk, uint32_t first, uint32_t end) {
-    for (uint32_t i = first; i < end; i++)
-        write_place(walk, &walk->function->operands.at[i], undefined);
+static RA_INLINE void write_place(const struct walk *walk, const struct ra_operand *operand, struct ra_slice slice) {
+    struct ra_span span;
+    if (ra_locate(&walk->locator, operand->place, &span) && ra_is_whole(span, walk->storages[span.storage].size) &&
+        !slice.offset)
+        hold(walk, span.storage, slice.value);
+    else
+        write_spans(walk, operand, slice);
 }
 
-static void run_copy(const struct walk *walk, const struct ra_op *op) {
-    const struct ra_operand *defs = &walk->function->operands.at[op->defs];
+static RA_INLINE void clobber(const struct walk *walk, uint32_t first, uint32_t end) {
+    for (uint32_t i = first; i < end; i++)
+        write_place(walk, &walk->operands[i], undefined);
+}
+
+RA_OUT_OF_LINE static void run_parallel_copy(const struct walk *walk, const struct ra_op *op) {
+    const struct ra_operand *defs = &walk->operands[op->defs];
     uint32_t count = op->inputs - op->defs;
     if (!ra_allocated(walk->values->effort, ra_vec_reserve(&walk->numbering->sources, count)))
         return;
@@ -115,6 +124,14 @@ static void run_copy(const struct walk *walk, const struct ra_op *op) {
         write_place(walk, &defs[i], sources[i]);
 }
 
+static RA_INLINE void run_copy(const struct walk *walk, const struct ra_op *op) {
+    const struct ra_operand *def = &walk->operands[op->defs];
+    if (op->inputs == op->defs + 1 && op->clobbers == op->targets)
+        write_place(walk, def, read_source(walk, def + 1, ra_place_size(walk->function, def->place)));
+    else
+        run_parallel_copy(walk, op);
+}
+
 static void read_exit_places(const struct walk *walk) {
     for (uint32_t i = 0; i < walk->exit_reads.count; i++) {
         struct ra_slice slice = read_place(walk, walk->exit_reads.at[i]);
@@ -122,52 +139,74 @@ static void read_exit_places(const struct walk *walk) {
     }
 }
 
-/* Returns the rank of the latest input, if the op is pure. */
-static uint32_t read_inputs(const struct walk *walk, const struct ra_op *op) {
-    struct ra_values *values = walk->values;
+static uint32_t latest_input(const struct walk *walk, const struct ra_op *op, uint32_t first_slice) {
     uint32_t rank = 0;
-    for (uint32_t i = op->inputs; i < op->clobbers; i++) {
-        const struct ra_operand *input = &walk->function->operands.at[i];
-        struct ra_slice slice = undefined;
-        if (input->kind == RA_OPERAND_USE) {
-            slice = read_place(walk, input->place);
-            if (op->kind == RA_OP_PURE)
-                rank = ra_max(rank, ra_slice_rank(values, slice, ra_place_size(walk->function, input->place)));
-        }
-        values->slices.at[values->slices.count++] = slice;
-    }
+    for (uint32_t i = op->inputs; i < op->clobbers; i++)
+        if (walk->operands[i].kind == RA_OPERAND_USE)
+            rank = ra_max(rank, ra_slice_rank(walk->values, walk->values->slices.at[first_slice + i - op->inputs],
+                                              ra_place_size(walk->function, walk->operands[i].place)));
     return rank;
 }
 
-static void run_opaque(struct walk *walk, uint32_t at) {
-    const struct ra_op *op = &walk->function->ops.at[at];
+/* A term's values lie together, so all are made before a write can make a mix. */
+static RA_INLINE uint32_t add_values(const struct walk *walk, const struct ra_op *op, struct ra_value value) {
     struct ra_values *values = walk->values;
-    uint32_t number = values->terms.count;
-    if (!ra_allocated(values->effort,
-                      ra_vec_reserve(&values->slices, (size_t)values->slices.count + op->clobbers - op->inputs) &&
-                          ra_vec_push(&values->terms, (struct ra_term){at, values->slices.count, 0, walk->node})))
-        return;
-    struct ra_value value = {.kind = RA_VALUE_PURE, .source = number, .rank = read_inputs(walk, op)};
-    if (op->kind == RA_OP_ORDERED) {
-        if (walk->exit_reads.count && ra_step_returns(walk->route, walk->step))
-            read_exit_places(walk);
-        walk->numbered->term_of_step.at[walk->step] = number;
-        value.kind = RA_VALUE_RESULT;
-        value.source = walk->step++;
-        value.rank = 2 * walk->route->graph.depth_order.at[walk->node] + 1;
+    uint32_t first = values->values.count;
+    uint32_t count = op->inputs - op->defs;
+    for (value.part = 0; value.part < count; value.part++) {
+        value.size = (uint16_t)ra_place_size(walk->function, walk->operands[op->defs + value.part].place);
+        values->values.at[first + value.part] = value;
     }
-    clobber(walk, op->clobbers, op->targets);
+    values->values.count += count;
+    return first;
+}
 
-    /* A term's values lie together, so all are made before a write can make a mix. */
-    const struct ra_operand *defs = &walk->function->operands.at[op->defs];
-    uint32_t first = values->terms.at[number].first_value = values->values.count;
-    for (value.part = 0; value.part < op->inputs - op->defs; value.part++) {
-        value.size = (uint16_t)ra_place_size(walk->function, defs[value.part].place);
-        if (ra_value_add(values, value) == RA_UNDEFINED)
-            return;
+/* The sides share a step's results where the sizes agree, so that most reads are seen to be equal at a glance. */
+static RA_INLINE uint32_t results_of_step(const struct walk *walk, const struct ra_op *op) {
+    const struct ra_values *values = walk->values;
+    if (walk->before) {
+        uint32_t first = values->terms.at[walk->before->term_of_step.at[walk->step]].first_value;
+        uint32_t def = op->defs;
+        while (def < op->inputs && values->values.at[first + def - op->defs].size ==
+                                       ra_place_size(walk->function, walk->operands[def].place))
+            def++;
+        if (def == op->inputs)
+            return first;
     }
-    for (uint32_t i = 0; i < op->inputs - op->defs; i++)
-        write_place(walk, &defs[i], (struct ra_slice){first + i, 0});
+    uint32_t rank = 2 * walk->route->graph.depth_order.at[walk->node] + 1;
+    return add_values(walk, op, (struct ra_value){.kind = RA_VALUE_RESULT, .source = walk->step, .rank = rank});
+}
+
+static RA_INLINE void run_opaque(struct walk *walk, const struct ra_op *op, uint32_t at) {
+    struct ra_values *values = walk->values;
+    struct ra_term term = {at, values->slices.count, 0, walk->node};
+    uint32_t input_count = op->clobbers - op->inputs;
+    if (!ra_allocated(values->effort, ra_vec_resize(&values->slices, (size_t)term.first_slice + input_count)))
+        return;
+    const struct ra_operand *input = &walk->operands[op->inputs];
+    struct ra_slice *slices = values->slices.at;
+    for (uint32_t i = 0; i < input_count; i++)
+        slices[term.first_slice + i] = input[i].kind == RA_OPERAND_USE ? read_place(walk, input[i].place) : undefined;
+    if (walk->exit_reads.count && op->kind == RA_OP_ORDERED && ra_step_returns(walk->route, walk->step))
+        read_exit_places(walk);
+
+    uint32_t def_count = op->inputs - op->defs;
+    if (!ra_allocated(values->effort, ra_vec_reserve(&values->values, (size_t)values->values.count + def_count) &&
+                                          ra_vec_reserve(&values->terms, values->terms.count + 1)))
+        return;
+    if (op->kind == RA_OP_ORDERED) {
+        term.first_value = results_of_step(walk, op);
+        walk->numbered->term_of_step.at[walk->step++] = values->terms.count;
+    } else {
+        term.first_value = add_values(walk, op,
+                                      (struct ra_value){.kind = RA_VALUE_PURE,
+                                                        .source = values->terms.count,
+                                                        .rank = latest_input(walk, op, term.first_slice)});
+    }
+    values->terms.at[values->terms.count++] = term;
+    clobber(walk, op->clobbers, op->targets);
+    for (uint32_t i = 0; i < def_count; i++)
+        write_place(walk, &walk->operands[op->defs + i], (struct ra_slice){term.first_value + i, 0});
 }
 
 static void run_node(struct walk *walk) {
@@ -177,14 +216,15 @@ static void run_node(struct walk *walk) {
     for (uint32_t link = placement->first_phi.at[walk->node]; link != RA_NONE; link = placement->links.at[link].next)
         hold(walk, placement->links.at[link].item, phi++);
     walk->step = walk->route->nodes.at[walk->node].first_step;
-    for (uint32_t at = stretch->first_op; at < stretch->end_op; at++) {
-        const struct ra_op *op = &walk->function->ops.at[at];
+    const struct ra_op *ops = walk->function->ops.at;
+    for (uint32_t at = stretch->first_op, end = stretch->end_op; at < end; at++) {
+        const struct ra_op *op = &ops[at];
         if (op->kind == RA_OP_COPY)
             run_copy(walk, op);
         else if (op->kind == RA_OP_PHI)
-            write_place(walk, &walk->function->operands.at[op->defs], (struct ra_slice){phi++, 0});
+            write_place(walk, &walk->operands[op->defs], (struct ra_slice){phi++, 0});
         else if (op->kind != RA_OP_JUMP)
-            run_opaque(walk, at);
+            run_opaque(walk, op, at);
     }
     if (stretch->edge != RA_NONE)
         clobber(walk, stretch->edge + 1, ra_overwrites_end(walk->function, stretch->edge));
@@ -199,7 +239,7 @@ static void feed_phis(const struct walk *walk, uint32_t edge) {
     uint32_t phi = walk->numbering->first_phi.at[join];
     for (uint32_t link = placement->first_phi.at[join]; link != RA_NONE; link = placement->links.at[link].next)
         values->slices.at[values->values.at[phi++].part + position] =
-            (struct ra_slice){walk->numbering->held.at[placement->links.at[link].item], 0};
+            (struct ra_slice){walk->held[placement->links.at[link].item], 0};
 
     const struct ra_op *ops = walk->function->ops.at;
     const struct ra_stretch *next = &route->nodes.at[join].side[walk->side];
@@ -237,7 +277,7 @@ static bool add_phis(const struct walk *walk) {
     return true;
 }
 
-static bool start(const struct walk *walk) {
+static bool start(struct walk *walk) {
     struct ra_numbering *numbering = walk->numbering;
     size_t node_count = walk->route->nodes.count;
     numbering->undo.count = 0;
@@ -248,6 +288,10 @@ static bool start(const struct walk *walk) {
         return false;
     for (uint32_t root = 0; root < walk->function->vocabulary->roots.count; root++)
         numbering->held.at[root] = RA_FIRST_ENTRY + root;
+    walk->locator = ra_locator_of(walk->function);
+    walk->operands = walk->function->operands.at;
+    walk->storages = numbering->placement.storages.at;
+    walk->held = numbering->held.at;
     walk->numbered->entry_slices = walk->values->slices.count;
     read_exit_places(walk);
     return add_phis(walk);
@@ -262,8 +306,16 @@ static void return_to(struct ra_numbering *numbering, uint32_t node) {
 }
 
 bool ra_number_values(struct ra_numbering *numbering, const struct ra_route *route, enum ra_side side,
-                      struct ra_exit_reads exit_reads, struct ra_values *values, struct ra_numbered *numbered) {
-    struct walk walk = {numbering, route, route->function[side], side, exit_reads, values, numbered, 0, 0};
+                      struct ra_exit_reads exit_reads, struct ra_values *values, struct ra_numbered *sides) {
+    struct ra_numbered *numbered = &sides[side];
+    struct walk walk = {.numbering = numbering,
+                        .route = route,
+                        .function = route->function[side],
+                        .side = side,
+                        .exit_reads = exit_reads,
+                        .values = values,
+                        .numbered = numbered,
+                        .before = side == RA_AFTER ? &sides[RA_BEFORE] : NULL};
     const struct ra_graph *graph = &route->graph;
     if (!ra_place_phis(&numbering->placement, route, side, exit_reads, values->effort) ||
         !ra_allocated(values->effort, start(&walk)))

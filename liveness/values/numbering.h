@@ -27,9 +27,9 @@ struct ra_numbering {
     RA_VEC(struct ra_slice) sources; /* of the copy under way */
 };
 
-/* False if the effort ran out. */
+/* Fills in sides[side], the before side first. False if the effort ran out. */
 bool ra_number_values(struct ra_numbering *numbering, const struct ra_route *route, enum ra_side side,
-                      struct ra_exit_reads exit_reads, struct ra_values *values, struct ra_numbered *numbered);
+                      struct ra_exit_reads exit_reads, struct ra_values *values, struct ra_numbered *sides);
 void ra_numbering_free(struct ra_numbering *numbering);
 
 #endif

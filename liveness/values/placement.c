@@ -1,15 +1,23 @@
-/* Storage needs a phi at the iterated dominance frontier of the nodes that write it (Cytron et al.). Two kinds of phi
- * are left out, as no read can see them:
+/* Storage needs a phi at the iterated dominance frontier of the nodes that write it (Cytron et al.), but only where it
+ * is live. Exact liveness would cost more than it saves. Each storage gets a home instead, a node that strictly
+ * dominates every node that the storage is live into, and has phis only below that:
  *
- * - all those of storage that each node sets whole before it reads it;
- * - where one node, the home, sets the storage whole and dominates every read, all those that the home does not
- *   strictly dominate. Any path from such a phi to a read passes through the home.
+ * - a node that sets it whole and dominates every read, since any path from elsewhere to a read passes through there;
+ * - or, if a short search back from the reads finds all of its live range, the nearest dominator of that;
+ * - or else the entry.
  *
- * So SSA input gets no phis but its own, and a loop's variables get none in the loops around it. */
+ * So SSA input gets no phis but its own, and the variables of a loop or a choice get none in those around it. */
 #include "liveness/values/placement.h"
+
+enum { SHORT_SEARCH = 48 };
+
+/* Marks, in the list of the nodes that write a storage, those that set it whole. */
+#define SETS_WHOLE 0x80000000U
 
 struct survey {
     struct ra_placement *placement;
+    struct ra_storage *storages;
+    struct ra_locator locator;
     const struct ra_route *route;
     const struct ra_function *function;
     enum ra_side side;
@@ -18,35 +26,84 @@ struct survey {
     uint32_t node;
 };
 
-static inline void note_read(const struct survey *survey, struct ra_place place) {
+static RA_INLINE void add_to_list(const struct survey *survey, uint32_t *first, uint32_t item) {
+    struct ra_placement *placement = survey->placement;
+    if ((*first == RA_NONE || placement->links.at[*first].item != item) &&
+        ra_allocated(survey->effort, ra_vec_push(&placement->links, (struct ra_link){item, *first})))
+        *first = placement->links.count - 1;
+}
+
+/* The lists catch up. The reads so far lie below the old home, so one read there stands for them all. */
+RA_OUT_OF_LINE static void leave_home(const struct survey *survey, struct ra_storage *storage) {
+    if (storage->home != RA_NONE)
+        add_to_list(survey, &storage->first_def, storage->home | SETS_WHOLE);
+    if (storage->is_read)
+        add_to_list(survey, &storage->first_read, storage->home);
+    storage->home = 0;
+}
+
+static RA_INLINE void note_span_read(const struct survey *survey, struct ra_span span) {
+    struct ra_storage *storage = &survey->storages[span.storage];
+    if (storage->set_in == survey->node)
+        return;
+    if (storage->home &&
+        (storage->home == RA_NONE || !ra_dominates(&survey->route->graph, storage->home, survey->node)))
+        leave_home(survey, storage);
+    if (!storage->home)
+        add_to_list(survey, &storage->first_read, survey->node);
+    storage->is_read = true;
+}
+
+static RA_INLINE void note_span_write(const struct survey *survey, struct ra_span span, unsigned flags) {
+    struct ra_storage *storage = &survey->storages[span.storage];
+    if (storage->set_in == survey->node)
+        return;
+    if (!ra_is_whole(span, storage->size) && !(flags & RA_OPERAND_DROP_REST) &&
+        (span.offset || !(flags & RA_OPERAND_ZERO_REST))) {
+        add_to_list(survey, &storage->first_def, survey->node);
+        return;
+    }
+    storage->set_in = survey->node;
+    if (storage->home == RA_NONE)
+        storage->home = survey->node;
+    else
+        add_to_list(survey, &storage->first_def, survey->node | SETS_WHOLE);
+}
+
+RA_OUT_OF_LINE static void note_spans(const struct survey *survey, const struct ra_operand *operand) {
     struct ra_span own;
-    for (struct ra_span_walk walk = ra_place_spans(survey->function, place, &own); walk.left;) {
-        struct ra_storage *storage = &survey->placement->storages.at[ra_span_next(&walk).storage];
-        if (storage->set_in == survey->node)
-            continue;
-        storage->crosses_nodes = true;
-        if (storage->home == RA_NONE || !ra_dominates(&survey->route->graph, storage->home, survey->node))
-            storage->home = 0;
+    for (struct ra_span_walk walk = ra_place_spans(survey->function, operand->place, &own); walk.left;) {
+        if (operand->kind == RA_OPERAND_USE)
+            note_span_read(survey, ra_span_next(&walk));
+        else
+            note_span_write(survey, ra_span_next(&walk), operand->flags);
     }
 }
 
-static inline void note_write(const struct survey *survey, const struct ra_operand *operand) {
-    struct ra_placement *placement = survey->placement;
-    struct ra_span own;
-    for (struct ra_span_walk walk = ra_place_spans(survey->function, operand->place, &own); walk.left;) {
-        struct ra_span span = ra_span_next(&walk);
-        struct ra_storage *storage = &placement->storages.at[span.storage];
-        if (ra_sets_whole(span, storage->size, operand->flags)) {
-            storage->set_in = survey->node;
-            if (storage->home == RA_NONE)
-                storage->home = survey->node;
-        }
-        if (storage->written_in == survey->node)
+static RA_INLINE void note_reads(const struct survey *survey, const struct ra_operand *input, uint32_t count) {
+    for (struct ra_span span; count--; input++) {
+        if (input->kind != RA_OPERAND_USE)
             continue;
-        storage->written_in = survey->node;
-        if (ra_allocated(survey->effort,
-                         ra_vec_push(&placement->links, (struct ra_link){survey->node, storage->first_def})))
-            storage->first_def = placement->links.count - 1;
+        if (ra_locate(&survey->locator, input->place, &span))
+            note_span_read(survey, span);
+        else
+            note_spans(survey, input);
+    }
+}
+
+static RA_INLINE void note_writes(const struct survey *survey, const struct ra_operand *operand, uint32_t count) {
+    for (struct ra_span span; count--; operand++) {
+        if (ra_locate(&survey->locator, operand->place, &span))
+            note_span_write(survey, span, operand->flags);
+        else
+            note_spans(survey, operand);
+    }
+}
+
+static void note_exit_reads(const struct survey *survey) {
+    for (uint32_t i = 0; i < survey->exit_reads.count; i++) {
+        struct ra_operand use = ra_use(survey->exit_reads.at[i]);
+        note_spans(survey, &use);
     }
 }
 
@@ -54,24 +111,20 @@ static void survey_ops(const struct survey *survey) {
     const struct ra_route_node *node = &survey->route->nodes.at[survey->node];
     const struct ra_stretch *stretch = &node->side[survey->side];
     const struct ra_operand *operands = survey->function->operands.at;
+    const struct ra_op *ops = survey->function->ops.at;
     uint32_t step = node->first_step;
-    for (uint32_t at = stretch->first_op; at < stretch->end_op; at++) {
-        const struct ra_op *op = &survey->function->ops.at[at];
+    for (uint32_t at = stretch->first_op, end = stretch->end_op; at < end; at++) {
+        const struct ra_op *op = &ops[at];
         if (op->kind != RA_OP_PHI)
-            for (uint32_t i = op->inputs; i < op->clobbers; i++)
-                if (operands[i].kind == RA_OPERAND_USE)
-                    note_read(survey, operands[i].place);
+            note_reads(survey, &operands[op->inputs], op->clobbers - op->inputs);
         if (survey->exit_reads.count && op->kind == RA_OP_ORDERED && ra_step_returns(survey->route, step++))
-            for (uint32_t i = 0; i < survey->exit_reads.count; i++)
-                note_read(survey, survey->exit_reads.at[i]);
-        for (uint32_t i = op->clobbers; i < op->targets; i++)
-            note_write(survey, &operands[i]);
-        for (uint32_t i = op->defs; i < op->inputs; i++)
-            note_write(survey, &operands[i]);
+            note_exit_reads(survey);
+        note_writes(survey, &operands[op->clobbers], op->targets - op->clobbers);
+        note_writes(survey, &operands[op->defs], op->inputs - op->defs);
     }
     if (stretch->edge != RA_NONE)
-        for (uint32_t i = stretch->edge + 1, end = ra_overwrites_end(survey->function, stretch->edge); i < end; i++)
-            note_write(survey, &operands[i]);
+        note_writes(survey, &operands[stretch->edge + 1],
+                    ra_overwrites_end(survey->function, stretch->edge) - stretch->edge - 1);
 }
 
 /* The function's own phis read their inputs at the end of the predecessor. */
@@ -82,11 +135,8 @@ static void survey_phi_inputs(const struct survey *survey) {
     const uint32_t *first_edge = &route->graph.first_successor.at[survey->node];
     for (uint32_t edge = first_edge[0]; edge < first_edge[1]; edge++) {
         const struct ra_stretch *next = &route->nodes.at[route->graph.successors.at[edge]].side[survey->side];
-        for (uint32_t at = next->first_op; at < next->end_op && ops[at].kind == RA_OP_PHI; at++) {
-            const struct ra_operand *input = ra_phi_input(survey->function, &ops[at], block);
-            if (input->kind == RA_OPERAND_USE)
-                note_read(survey, input->place);
-        }
+        for (uint32_t at = next->first_op; at < next->end_op && ops[at].kind == RA_OP_PHI; at++)
+            note_reads(survey, ra_phi_input(survey->function, &ops[at], block), 1);
     }
 }
 
@@ -97,19 +147,51 @@ static void enqueue(struct ra_placement *placement, uint32_t node, uint32_t stor
     }
 }
 
-static bool place_for_storage(struct ra_placement *placement, const struct ra_graph *graph, uint32_t number,
-                              struct ra_effort *effort) {
+static void mark_live(struct ra_placement *placement, uint32_t node, uint32_t storage) {
+    if (placement->live_mark.at[node] != storage) {
+        placement->live_mark.at[node] = storage;
+        placement->queue.at[placement->queue.count++] = node;
+    }
+}
+
+/* `phi_mark` meanwhile marks the nodes that set the storage, with a number that no storage has. */
+static uint32_t search_for_home(struct ra_placement *placement, const struct ra_graph *graph, uint32_t number) {
     const struct ra_storage *storage = &placement->storages.at[number];
+    const struct ra_link *links = placement->links.at;
+    uint32_t steps = 0;
+    placement->queue.count = 0;
+    for (uint32_t link = storage->first_def; link != RA_NONE && steps++ < SHORT_SEARCH; link = links[link].next)
+        if (links[link].item & SETS_WHOLE)
+            placement->phi_mark.at[links[link].item & ~SETS_WHOLE] = number | SETS_WHOLE;
+    for (uint32_t link = storage->first_read; link != RA_NONE && steps++ < SHORT_SEARCH; link = links[link].next)
+        mark_live(placement, links[link].item, number);
+    uint32_t home = links[storage->first_read].item;
+    while (placement->queue.count && steps < SHORT_SEARCH) {
+        uint32_t node = placement->queue.at[--placement->queue.count];
+        while (home && (home == node || !ra_dominates(graph, home, node)) && steps++ < SHORT_SEARCH)
+            home = graph->dominator.at[home];
+        for (uint32_t i = 0; i < ra_predecessor_count(graph, node) && steps++ < SHORT_SEARCH; i++)
+            if (placement->phi_mark.at[ra_predecessor(graph, node, i)] != (number | SETS_WHOLE))
+                mark_live(placement, ra_predecessor(graph, node, i), number);
+    }
+    return steps < SHORT_SEARCH ? home : 0;
+}
+
+static void place_for_storage(struct ra_placement *placement, const struct ra_graph *graph, uint32_t number,
+                              struct ra_effort *effort) {
+    struct ra_storage *storage = &placement->storages.at[number];
+    if (!storage->home)
+        storage->home = search_for_home(placement, graph, number);
     placement->queue.count = 0;
     for (uint32_t link = storage->first_def; link != RA_NONE; link = placement->links.at[link].next)
-        if (placement->links.at[link].item != storage->home)
-            enqueue(placement, placement->links.at[link].item, number);
+        if ((placement->links.at[link].item & ~SETS_WHOLE) != storage->home)
+            enqueue(placement, placement->links.at[link].item & ~SETS_WHOLE, number);
     while (placement->queue.count) {
         uint32_t node = placement->queue.at[--placement->queue.count];
         for (uint32_t link = graph->first_frontier.at[node]; link != RA_NONE; link = graph->frontiers.at[link].next) {
             uint32_t join = graph->frontiers.at[link].item;
             if (!ra_spend(effort, 1))
-                return false;
+                return;
             if (placement->phi_mark.at[join] == number || join == storage->home ||
                 !ra_dominates(graph, storage->home, join))
                 continue;
@@ -117,12 +199,11 @@ static bool place_for_storage(struct ra_placement *placement, const struct ra_gr
             if (!ra_spend(effort, ra_predecessor_count(graph, join)) ||
                 !ra_allocated(effort,
                               ra_vec_push(&placement->links, (struct ra_link){number, placement->first_phi.at[join]})))
-                return false;
+                return;
             placement->first_phi.at[join] = placement->links.count - 1;
             enqueue(placement, join, number);
         }
     }
-    return true;
 }
 
 static bool reset(struct ra_placement *placement, const struct ra_function *function, uint32_t node_count) {
@@ -131,6 +212,7 @@ static bool reset(struct ra_placement *placement, const struct ra_function *func
     if (!ra_vec_resize(&placement->storages, ra_storage_count(function)) ||
         !ra_ids_fill(&placement->first_phi, node_count, RA_NONE) ||
         !ra_ids_fill(&placement->phi_mark, node_count, RA_NONE) ||
+        !ra_ids_fill(&placement->live_mark, node_count, RA_NONE) ||
         !ra_ids_fill(&placement->queued_mark, node_count, RA_NONE) || !ra_vec_reserve(&placement->queue, node_count))
         return false;
     uint32_t roots = vocabulary->roots.count;
@@ -144,17 +226,19 @@ static bool reset(struct ra_placement *placement, const struct ra_function *func
 
 bool ra_place_phis(struct ra_placement *placement, const struct ra_route *route, enum ra_side side,
                    struct ra_exit_reads exit_reads, struct ra_effort *effort) {
-    struct survey survey = {placement, route, route->function[side], side, exit_reads, effort, 0};
-    if (!ra_allocated(effort, reset(placement, survey.function, route->nodes.count)))
+    const struct ra_function *function = route->function[side];
+    if (!ra_allocated(effort, reset(placement, function, route->nodes.count)))
         return false;
+    struct survey survey = {
+        placement, placement->storages.at, ra_locator_of(function), route, function, side, exit_reads, effort, 0};
     for (uint32_t order = 0; order < route->nodes.count; order++) {
         survey.node = route->graph.by_depth_order.at[order];
         survey_ops(&survey);
         survey_phi_inputs(&survey);
     }
-    for (uint32_t i = 0; i < placement->storages.count; i++)
-        if (placement->storages.at[i].crosses_nodes && !place_for_storage(placement, &route->graph, i, effort))
-            return false;
+    for (uint32_t i = 0; i < placement->storages.count && ra_may_go_on(effort); i++)
+        if (survey.storages[i].is_read && survey.storages[i].first_def != RA_NONE)
+            place_for_storage(placement, &route->graph, i, effort);
     return ra_may_go_on(effort);
 }
 
@@ -164,5 +248,6 @@ void ra_placement_free(struct ra_placement *placement) {
     free(placement->links.at);
     free(placement->phi_mark.at);
     free(placement->queued_mark.at);
+    free(placement->live_mark.at);
     free(placement->queue.at);
 }

@@ -50,6 +50,33 @@ static inline struct ra_span_walk ra_place_spans(const struct ra_function *funct
     return (struct ra_span_walk){own, mirrored ? whole - place.offset - size : place.offset, size};
 }
 
+/* A shortcut through ra_place_spans for the inner loops, where nearly every place lies in one storage. */
+struct ra_locator {
+    const struct ra_machine_register *registers;
+    uint32_t root_count;
+    uint32_t first_mirrored; /* the least id of a place that is */
+};
+
+static inline struct ra_locator ra_locator_of(const struct ra_function *function) {
+    return (struct ra_locator){function->vocabulary->registers.at, function->vocabulary->roots.count,
+                               function->big_endian ? ra_slot(0).id : UINT32_MAX};
+}
+
+/* False if the place must be walked. A size of 0 stays, and means the whole storage. */
+static inline bool ra_locate(const struct ra_locator *locator, struct ra_place place, struct ra_span *span) {
+    if (ra_place_kind(place) != RA_PLACE_REGISTER) {
+        *span = (struct ra_span){locator->root_count + ra_place_number(place), place.offset, place.size};
+        return place.id < locator->first_mirrored;
+    }
+    const struct ra_machine_register *reg = &locator->registers[place.id];
+    *span = (struct ra_span){reg->lowest.storage, (uint16_t)(reg->lowest.offset + place.offset), place.size};
+    return reg->span_count == 1;
+}
+
+static inline bool ra_is_whole(struct ra_span span, uint32_t storage_size) {
+    return !span.size || span.size == storage_size;
+}
+
 /* The end of the overwrites that follow a target. */
 static inline uint32_t ra_overwrites_end(const struct ra_function *function, uint32_t target) {
     uint32_t end = target + 1;

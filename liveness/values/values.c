@@ -83,3 +83,11 @@ uint32_t ra_mix_end(struct ra_mixer *mixer, uint32_t enough) {
     return ra_value_add(
         values, (struct ra_value){.kind = RA_VALUE_MIX, .source = mixer->first_piece, .part = count, .size = last.end});
 }
+
+struct ra_slice ra_slice_cut(struct ra_values *values, struct ra_slice slice, uint32_t size) {
+    if (slice.offset + size >= values->values.at[slice.value].size)
+        return slice;
+    struct ra_mixer mixer = ra_mix_begin(values);
+    ra_mix_append(&mixer, slice, size);
+    return (struct ra_slice){ra_mix_end(&mixer, UINT32_MAX), 0};
+}

@@ -87,6 +87,9 @@ static inline struct ra_run ra_run_at(const struct ra_values *values, struct ra_
 /* The rank of the latest atom in the slice. */
 uint32_t ra_slice_rank(const struct ra_values *values, struct ra_slice slice, uint32_t size);
 
+/* The slice's first `size` bytes, with nothing after them. */
+struct ra_slice ra_slice_cut(struct ra_values *values, struct ra_slice slice, uint32_t size);
+
 /* Puts a value together from its least significant byte up. Only one may be under way. */
 struct ra_mixer {
     struct ra_values *values;

@@ -65,8 +65,7 @@ static bool number_both_sides(struct ra_prover *prover) {
         return false;
     for (enum ra_side side = 0; side < RA_SIDES; side++) {
         struct ra_exit_reads exit_reads = {prover->preserved.at, side == RA_AFTER ? prover->preserved.count : 0};
-        if (!ra_number_values(&prover->numbering, &prover->route, side, exit_reads, &prover->values,
-                              &prover->numbered[side]))
+        if (!ra_number_values(&prover->numbering, &prover->route, side, exit_reads, &prover->values, prover->numbered))
             return false;
     }
     return ra_equality_reset(&prover->equality, &prover->route, &prover->values);

@@ -5,6 +5,8 @@
  * spoils every read of it, and so does the value that took its place, so those reads make one finding. */
 #include "oracle/allocation/prover.h"
 
+#include <string.h>
+
 enum { TWIN_CANDIDATES = 64 };
 
 static void add_misread(struct ra_prover *prover, struct ra_term_pair pair, uint32_t input,
@@ -21,9 +23,21 @@ static uint32_t input_count(const struct ra_prover *prover, struct ra_term_pair 
 }
 
 /* Returns how many misreads it added. */
-static uint32_t check_in_order(struct ra_prover *prover, struct ra_term_pair pair) {
+static RA_INLINE uint32_t check_in_order(struct ra_prover *prover, struct ra_term_pair pair) {
     uint32_t known = prover->blame.misreads.count;
-    for (uint32_t input = 0, count = input_count(prover, pair); input < count; input++) {
+    const struct ra_term *before = &prover->values.terms.at[pair.term[RA_BEFORE]];
+    const struct ra_term *after = &prover->values.terms.at[pair.term[RA_AFTER]];
+    const struct ra_op *old_op = ra_term_op(prover, RA_BEFORE, pair.term[RA_BEFORE]);
+    const struct ra_operand *old = &prover->route.function[RA_BEFORE]->operands.at[old_op->inputs];
+    const struct ra_operand *new =
+        &prover->route.function[RA_AFTER]->operands.at[ra_term_op(prover, RA_AFTER, pair.term[RA_AFTER])->inputs];
+    const uint32_t first[RA_SIDES] = {before->first_slice, after->first_slice};
+    for (uint32_t input = 0, count = old_op->clobbers - old_op->inputs; input < count; input++) {
+        uint32_t was = ra_input_before(&pair, input);
+        const struct ra_slice *slices = prover->values.slices.at;
+        if (memcmp(&slices[first[RA_BEFORE] + was], &slices[first[RA_AFTER] + input], sizeof *slices) == 0 &&
+            new[input].place.size >= old[was].place.size)
+            continue;
         struct ra_claim claim = ra_input_claim(&prover->equality, &pair, input);
         add_misread(prover, pair, input, &claim);
     }

@@ -10,6 +10,10 @@ struct demand {
 };
 
 static bool overlap(const struct ra_function *function, struct ra_place a, struct ra_place b) {
+    struct ra_locator locator = ra_locator_of(function);
+    struct ra_span spans[2];
+    if (ra_locate(&locator, a, &spans[0]) && ra_locate(&locator, b, &spans[1]) && spans[0].storage != spans[1].storage)
+        return false;
     struct ra_span own[2];
     for (struct ra_span_walk first = ra_place_spans(function, a, &own[0]); first.left;) {
         struct ra_span span = ra_span_next(&first);
@@ -155,23 +159,40 @@ static void check_pure_pairs(struct ra_constraints *constraints, const struct ra
     }
 }
 
-void ra_find_breaches(struct ra_constraints *constraints, const struct ra_equality *equality) {
-    const struct ra_route *route = equality->route;
-    struct ra_effort *effort = equality->values->effort;
+static bool ask_the_same(const struct ra_route *route, struct ra_step ops) {
+    const struct ra_op *before = &route->function[RA_BEFORE]->ops.at[ops.op[RA_BEFORE]];
+    const struct ra_op *after = &route->function[RA_AFTER]->ops.at[ops.op[RA_AFTER]];
+    const struct ra_operand *old = &route->function[RA_BEFORE]->operands.at[before->defs];
+    const struct ra_operand *new = &route->function[RA_AFTER]->operands.at[after->defs];
+    unsigned differences = 0;
+    for (uint32_t i = 0; i < before->clobbers - before->defs; i++)
+        differences |=
+            (old[i].link ^ new[i].link) | (old[i].reg_class ^ new[i].reg_class) | (old[i].flags ^ new[i].flags);
+    return !differences;
+}
+
+static void check_node(struct ra_constraints *constraints, const struct ra_route *route,
+                       const struct ra_route_node *node, struct ra_effort *effort) {
+    const struct ra_op *before_ops = route->function[RA_BEFORE]->ops.at;
+    const struct ra_op *after_ops = route->function[RA_AFTER]->ops.at;
     struct ra_breach breach;
-    constraints->breaches.count = constraints->breach_of_op.count = 0;
-    for (uint32_t step = 0; step < route->steps.count; step++)
-        if (route->function[RA_BEFORE]->ops.at[route->steps.at[step].op[RA_BEFORE]].is_constrained &&
-            pair_breaks(route, route->steps.at[step], &breach))
+    uint32_t step = node->first_step;
+    for (uint32_t at = node->side[RA_AFTER].first_op; at < node->side[RA_AFTER].end_op; at++) {
+        struct ra_step pair =
+            after_ops[at].kind == RA_OP_ORDERED ? route->steps.at[step++] : (struct ra_step){{RA_NONE, at}};
+        bool has_model = pair.op[RA_BEFORE] != RA_NONE && before_ops[pair.op[RA_BEFORE]].is_constrained;
+        if ((has_model && pair_breaks(route, pair, &breach)) ||
+            (after_ops[at].is_constrained && !(has_model && ask_the_same(route, pair)) &&
+             pair_breaks(route, (struct ra_step){{RA_NONE, at}}, &breach)))
             add_breach(constraints, &breach, effort);
-    check_pure_pairs(constraints, equality);
-    for (uint32_t node = 0; node < route->nodes.count; node++) {
-        const struct ra_stretch *stretch = &route->nodes.at[node].side[RA_AFTER];
-        for (struct ra_step ops = {{RA_NONE, stretch->first_op}}; ops.op[RA_AFTER] < stretch->end_op;
-             ops.op[RA_AFTER]++)
-            if (route->function[RA_AFTER]->ops.at[ops.op[RA_AFTER]].is_constrained && pair_breaks(route, ops, &breach))
-                add_breach(constraints, &breach, effort);
     }
+}
+
+void ra_find_breaches(struct ra_constraints *constraints, const struct ra_equality *equality) {
+    constraints->breaches.count = constraints->breach_of_op.count = 0;
+    check_pure_pairs(constraints, equality);
+    for (uint32_t node = 0; node < equality->route->nodes.count; node++)
+        check_node(constraints, equality->route, &equality->route->nodes.at[node], equality->values->effort);
 }
 
 void ra_constraints_free(struct ra_constraints *constraints) {

@@ -312,9 +312,7 @@ struct ra_claim ra_input_claim(struct ra_equality *equality, const struct ra_ter
         claim.size = ra_min(claim.size, available);
         claim.is_loose = !operand[RA_AFTER]->place.size;
     } else if (available < claim.size) {
-        struct ra_mixer mixer = ra_mix_begin(values);
-        ra_mix_append(&mixer, claim.slice[RA_AFTER], available);
-        claim.slice[RA_AFTER] = (struct ra_slice){ra_mix_end(&mixer, claim.size), 0};
+        claim.slice[RA_AFTER] = ra_slice_cut(values, claim.slice[RA_AFTER], available);
     }
     return claim;
 }

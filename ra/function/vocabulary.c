@@ -73,6 +73,7 @@ static struct ra_place whole_register(const struct ra_vocabulary *vocabulary, ui
 
 static struct ra_place add_register(struct ra_vocabulary *vocabulary, struct ra_machine_register reg) {
     uint32_t number = vocabulary->registers.count;
+    reg.lowest = vocabulary->spans.at[reg.first_span];
     if (number == MAX_REGISTERS)
         return refuse(vocabulary, reg.name, "is past the limit of 1000000 machine registers");
     if (!ra_ids_reach(&vocabulary->register_of_name, reg.name, RA_NONE) || !ra_vec_push(&vocabulary->registers, reg))
@@ -83,7 +84,7 @@ static struct ra_place add_register(struct ra_vocabulary *vocabulary, struct ra_
 }
 
 static struct ra_place add_root(struct ra_vocabulary *vocabulary, ra_name name, uint16_t size, bool is_declared) {
-    struct ra_machine_register reg = {name, size, true, is_declared, vocabulary->spans.count, 1};
+    struct ra_machine_register reg = {name, size, true, is_declared, vocabulary->spans.count, 1, {0}};
     if (!ra_vec_push(&vocabulary->spans, (struct ra_span){vocabulary->roots.count, 0, size}) ||
         !ra_vec_push(&vocabulary->roots, vocabulary->registers.count))
         return fail_memory(vocabulary);

@@ -21,6 +21,7 @@ struct ra_machine_register {
     uint16_t size;
     bool is_root, is_declared;
     uint32_t first_span, span_count; /* least significant first */
+    struct ra_span lowest;           /* the first of them, at hand */
 };
 
 struct ra_class {
