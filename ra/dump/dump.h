@@ -23,10 +23,10 @@ struct ra_dump_effect {
     struct ra_range defs, uses, clobbers, early, rmw, implicit;
 };
 
-/* `// ra: defs=r0 uses=r1 size=4 bytes=8818` */
+/* `// ra: defs=r0 uses=r1 size=4 bytes=8818`. A list that is left out is empty. */
 struct ra_dump_claims {
     struct ra_dump_effect effect;
-    bool has_effect;           /* false where only `size` or `bytes` is given: nothing is claimed of registers */
+    bool has_bytes;            /* they may be none, for an op that encodes to nothing */
     uint32_t size;             /* the estimate, or RA_NONE */
     struct ra_range untracked; /* of `listed`: what the `.untracked` lines above it name */
     struct ra_range rewrites;  /* of `rewrites` */
@@ -80,6 +80,7 @@ struct ra_dump {
     const char *target; /* from `.target`, in lower case, or NULL */
     uint32_t target_line;
     const char *file_format; /* from a disassembler's header, such as elf32-littlearm, or NULL */
+    bool has_macros;         /* or aliases or includes, so an op may be written in words that no backend knows */
 
     RA_VEC(struct ra_dump_function) functions;
     RA_VEC(struct ra_dump_op) ops;

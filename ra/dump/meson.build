@@ -1,1 +1,1 @@
-library_sources += files('lines.c')
+library_sources += files('assembly.c', 'claims.c', 'directives.c', 'disassembly.c', 'dump.c', 'lines.c', 'reader.c')

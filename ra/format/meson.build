@@ -1,1 +1,1 @@
-library_sources += files('escape.c')
+library_sources += files('escape.c', 'format.c')

@@ -1,0 +1,79 @@
+#include "ra/dump/lines.h"
+#include "ra/dump/reader.h"
+
+struct ra_span ra_dump_peek_target(const char *text, size_t size) {
+    struct ra_lines lines;
+    if (ra_lines_open(&lines, text, size, NULL) != RA_OK)
+        return ra_span_of("");
+    bool in_comment = false;
+    for (struct ra_span line; ra_lines_next(&lines, &line);) {
+        line = ra_span_trim(line);
+        if (in_comment || ra_span_starts(line, "/*")) {
+            const char *close = ra_span_find(line, "*/");
+            in_comment = !close;
+            line = ra_span_between(close ? close + 2 : ra_span_end(line), ra_span_end(line));
+        }
+        line = ra_without_comment(line);
+        struct ra_span first = ra_span_take_word(&line);
+        if (ra_span_is(first, ".target"))
+            return ra_span_take_word(&line);
+        if (first.length && !strchr(".@#;", first.at[0]) && first.at[first.length - 1] != ':')
+            break;
+    }
+    return ra_span_of("");
+}
+
+static void assign_roles(struct ra_reader *reader, const char *comment_starts) {
+    reader->roles[';'] = RA_CHAR_SEPARATOR;
+    reader->roles['/'] = RA_CHAR_SLASH;
+    reader->roles['"'] = RA_CHAR_QUOTE;
+    reader->roles['\''] = RA_CHAR_TICK;
+    for (const char *start = comment_starts; start && *start; start++)
+        reader->roles[(unsigned char)*start] = RA_CHAR_COMMENT;
+}
+
+static bool read_line(struct ra_reader *reader, struct ra_span line) {
+    if (!reader->disassembly.active && !reader->assembly.comment_line)
+        reader->disassembly.active = ra_starts_disassembly(line);
+    return reader->disassembly.active ? ra_read_disassembly(reader, line) : ra_read_assembly(reader, line);
+}
+
+static bool read_lines(struct ra_reader *reader, struct ra_lines *lines) {
+    for (struct ra_span line; ra_lines_next(lines, &line);) {
+        reader->line = lines->number;
+        if (!read_line(reader, line))
+            return false;
+    }
+    return ra_finish_assembly(reader) && ra_finish_disassembly(reader);
+}
+
+enum ra_status ra_dump_read(struct ra_dump *dump, const char *text, size_t size, const char *comment_starts,
+                            struct ra_error *error) {
+    *dump = (struct ra_dump){0};
+    struct ra_lines lines;
+    struct ra_reader reader = {.dump = dump, .error = error, .status = ra_lines_open(&lines, text, size, error)};
+    assign_roles(&reader, comment_starts);
+    if (reader.status == RA_OK && read_lines(&reader, &lines))
+        ra_reader_close_function(&reader);
+    ra_names_free(&reader.assembly.entries);
+    ra_names_free(&reader.assembly.macros);
+    ra_names_free(&reader.folded_registers);
+    ra_text_free(&reader.folded);
+    ra_text_free(&reader.joined);
+    return reader.status;
+}
+
+void ra_dump_free(struct ra_dump *dump) {
+    free(dump->functions.at);
+    free(dump->ops.at);
+    free(dump->labels.at);
+    free(dump->data.at);
+    free(dump->claims.at);
+    free(dump->rewrites.at);
+    free(dump->bytes.at);
+    free(dump->listed.at);
+    ra_names_free(&dump->texts);
+    ra_names_free(&dump->registers);
+    ra_names_free(&dump->strings);
+    *dump = (struct ra_dump){0};
+}
