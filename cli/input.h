@@ -17,7 +17,7 @@ struct input {
     const char *name; /* for findings and errors; lasts until the command ends */
     enum input_kind kind;
     struct ra_source source; /* empty for IR and MIR, which LLVM reads */
-    struct ra_span target;   /* what `.target` names, or empty */
+    struct ra_view target;   /* what `.target` names, or empty */
 };
 
 /* Close it whatever the status. */

@@ -31,13 +31,13 @@ static uint32_t take_comments(struct reader *reader, uint32_t length) {
     return id;
 }
 
-static void append_line(struct ra_text *text, struct ra_span line) {
+static void append_line(struct ra_text *text, struct ra_view line) {
     ra_text_append(text, line.at, line.length);
     ra_text_put(text, "\n");
 }
 
 /* 0 if it is no positive number. */
-static uint32_t positive_number(struct ra_span text) {
+static uint32_t positive_number(struct ra_view text) {
     enum { MOST_DIGITS = 9 };
     uint32_t number = 0;
     for (size_t i = 0; i < text.length; i++) {
@@ -48,8 +48,8 @@ static uint32_t positive_number(struct ra_span text) {
     return number;
 }
 
-static enum ra_status read_version(struct reader *reader, struct ra_span line) {
-    uint32_t version = ra_span_is(ra_span_take_word(&line), RA_GAPS_MAGIC) ? positive_number(line) : 0;
+static enum ra_status read_version(struct reader *reader, struct ra_view line) {
+    uint32_t version = ra_view_is(ra_view_take_word(&line), RA_GAPS_MAGIC) ? positive_number(line) : 0;
     if (!version)
         return ra_fail(reader->error, RA_BAD_INPUT, reader->line, "not a known-gaps file: expected `%s %d`",
                        RA_GAPS_MAGIC, RA_GAPS_VERSION);
@@ -85,12 +85,12 @@ static enum ra_status end_gap(struct reader *reader) {
     return ra_gaps_add(reader->gaps, gap) ? RA_OK : ra_fail_memory(reader->error);
 }
 
-static enum ra_status begin_gap(struct reader *reader, struct ra_span name) {
+static enum ra_status begin_gap(struct reader *reader, struct ra_view name) {
     enum ra_status status = end_gap(reader);
     if (status != RA_OK)
         return status;
     enum ra_rule rule = 0;
-    while (rule < RA_RULE_COUNT && !ra_span_is(name, ra_rule_name(rule)))
+    while (rule < RA_RULE_COUNT && !ra_view_is(name, ra_rule_name(rule)))
         rule++;
     if (rule == RA_RULE_COUNT || ra_rule_oracle(rule) == RA_ORACLE_GAPS)
         return ra_fail(reader->error, RA_BAD_INPUT, reader->line, "`%.*s` is no rule that a gap can accept",
@@ -101,7 +101,7 @@ static enum ra_status begin_gap(struct reader *reader, struct ra_span name) {
     return RA_OK;
 }
 
-static enum ra_status set_field(struct reader *reader, enum ra_gap_field field, struct ra_span value) {
+static enum ra_status set_field(struct reader *reader, enum ra_gap_field field, struct ra_view value) {
     if (reader->gap.key.fields[field] != RA_GAP_ABSENT)
         return ra_fail(reader->error, RA_BAD_INPUT, reader->line, "this gap already has its `%s:`",
                        ra_gap_field_names[field]);
@@ -113,19 +113,19 @@ static enum ra_status set_field(struct reader *reader, enum ra_gap_field field, 
     return RA_OK;
 }
 
-static enum ra_status read_field(struct reader *reader, struct ra_span line) {
-    struct ra_span value = line, name = ra_span_take_until(&value, ':');
+static enum ra_status read_field(struct reader *reader, struct ra_view line) {
+    struct ra_view value = line, name = ra_view_take_until(&value, ':');
     if (!reader->in_gap)
         return ra_fail(reader->error, RA_BAD_INPUT, reader->line, "expected `gap RULE`, not `%.*s`", RA_QUOTE(line));
     for (enum ra_gap_field field = 0; field < RA_GAP_FIELD_COUNT; field++)
-        if (ra_span_is(name, ra_gap_field_names[field]))
+        if (ra_view_is(name, ra_gap_field_names[field]))
             return set_field(reader, field, value);
-    if (ra_span_is(name, "reason")) {
+    if (ra_view_is(name, "reason")) {
         if (value.length)
             append_line(&reader->reason, value);
         return RA_OK;
     }
-    if (!ra_span_is(name, "times"))
+    if (!ra_view_is(name, "times"))
         return ra_fail(reader->error, RA_BAD_INPUT, reader->line,
                        "expected function:, op:, register:, pass:, measured:, times: or reason:, not `%.*s`",
                        RA_QUOTE(line));
@@ -134,17 +134,17 @@ static enum ra_status read_field(struct reader *reader, struct ra_span line) {
                              : ra_fail(reader->error, RA_BAD_INPUT, reader->line, "`times:` takes a positive number");
 }
 
-static enum ra_status read_line(struct reader *reader, struct ra_span line) {
+static enum ra_status read_line(struct reader *reader, struct ra_view line) {
     if (!line.length)
         return RA_OK;
-    if (ra_span_starts(line, "#") || ra_span_starts(line, "//")) {
+    if (ra_view_starts(line, "#") || ra_view_starts(line, "//")) {
         append_line(&reader->comments, line);
         return RA_OK;
     }
     if (!reader->has_version)
         return read_version(reader, line);
-    struct ra_span rest = line;
-    bool begins_gap = ra_span_is(ra_span_take_word(&rest), "gap");
+    struct ra_view rest = line;
+    bool begins_gap = ra_view_is(ra_view_take_word(&rest), "gap");
     enum ra_status status = begins_gap ? begin_gap(reader, rest) : read_field(reader, line);
     reader->gap_comments = reader->comments.length;
     return status;
@@ -153,9 +153,9 @@ static enum ra_status read_line(struct reader *reader, struct ra_span line) {
 static enum ra_status read_lines(struct reader *reader, const struct ra_source *source) {
     struct ra_lines lines;
     enum ra_status status = ra_lines_open(&lines, source->text, source->size, reader->error);
-    for (struct ra_span line; status == RA_OK && ra_lines_next(&lines, &line);) {
+    for (struct ra_view line; status == RA_OK && ra_lines_next(&lines, &line);) {
         reader->line = lines.number;
-        status = read_line(reader, ra_span_trim(line));
+        status = read_line(reader, ra_view_trim(line));
     }
     if (status == RA_OK)
         status = end_gap(reader);

@@ -4,7 +4,7 @@
 #include "ra/report.h"
 
 struct numbered_line {
-    struct ra_span text;
+    struct ra_view text;
     uint32_t number;
 };
 
@@ -116,8 +116,8 @@ enum ra_status ra_read_json(struct ra_report *report, const char *text, size_t s
     RA_VEC(struct numbered_line) sorted = {0};
     struct ra_lines lines;
     enum ra_status status = ra_lines_open(&lines, text, size, error);
-    for (struct ra_span line; status == RA_OK && ra_lines_next(&lines, &line);)
-        if (ra_span_trim(line).length && !ra_vec_push(&sorted, (struct numbered_line){line, lines.number}))
+    for (struct ra_view line; status == RA_OK && ra_lines_next(&lines, &line);)
+        if (ra_view_trim(line).length && !ra_vec_push(&sorted, (struct numbered_line){line, lines.number}))
             status = ra_fail_memory(error);
     /* A parallel build appends in any order; its total should not depend on that. */
     if (sorted.count)

@@ -1,7 +1,7 @@
 /* SARIF 2.1.0. Findings are results; what could not be checked is a notification, since it is no fault of the code. */
 #include "plugin/output/guide.h"
 #include "plugin/output/values.h"
-#include "ra/dump/span.h"
+#include "ra/dump/view.h"
 #include "ra/report.h"
 
 static json_t *message(const char *text) {

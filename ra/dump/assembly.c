@@ -20,26 +20,26 @@ static const char *skip_character(const char *at, const char *end) {
     return end - at >= length && at[length - 1] == '\'' ? at + length : at + 1;
 }
 
-static struct ra_span leading_symbol(struct ra_span text) {
-    const char *at = text.at, *end = ra_span_end(text);
+static struct ra_view leading_symbol(struct ra_view text) {
+    const char *at = text.at, *end = ra_view_end(text);
     if (at < end && *at == '"')
-        return ra_span_between(at, skip_string(at, end));
+        return ra_view_between(at, skip_string(at, end));
     while (at < end && is_symbol_char(*at))
         at++;
-    return ra_span_between(text.at, at);
+    return ra_view_between(text.at, at);
 }
 
 /* `Op::Add` is no label. */
-static bool take_label(struct ra_span *statement, struct ra_span *name) {
+static bool take_label(struct ra_view *statement, struct ra_view *name) {
     *name = leading_symbol(*statement);
-    struct ra_span rest = ra_span_trim(ra_span_after(*statement, name->length));
-    if (!name->length || !ra_span_starts(rest, ":") || ra_span_starts(rest, "::"))
+    struct ra_view rest = ra_view_trim(ra_view_after(*statement, name->length));
+    if (!name->length || !ra_view_starts(rest, ":") || ra_view_starts(rest, "::"))
         return false;
-    *statement = ra_span_trim(ra_span_after(rest, 1));
+    *statement = ra_view_trim(ra_view_after(rest, 1));
     return true;
 }
 
-static bool read_label(struct ra_reader *reader, struct ra_span name) {
+static bool read_label(struct ra_reader *reader, struct ra_view name) {
     struct ra_assembly_state *state = &reader->assembly;
     const struct ra_dump *dump = reader->dump;
     bool is_local = name.at[0] == '.' || name.at[0] == '$' || ra_is_digit(name.at[0]);
@@ -57,9 +57,9 @@ static bool read_label(struct ra_reader *reader, struct ra_span name) {
     return ra_reader_add_label(reader, name);
 }
 
-static bool read_op(struct ra_reader *reader, struct ra_span statement, struct ra_span name, struct ra_span rest) {
+static bool read_op(struct ra_reader *reader, struct ra_view statement, struct ra_view name, struct ra_view rest) {
     const char *unreadable = NULL;
-    if (ra_span_starts(rest, ".req") && ra_span_is(leading_symbol(rest), ".req")) {
+    if (ra_view_starts(rest, ".req") && ra_view_is(leading_symbol(rest), ".req")) {
         reader->dump->has_macros = true;
         unreadable = "register aliases are not expanded";
     } else if (reader->assembly.macros.entries.count) {
@@ -72,18 +72,18 @@ static bool read_op(struct ra_reader *reader, struct ra_span statement, struct r
     return ra_reader_add_op(reader, statement, unreadable) != NULL;
 }
 
-static bool read_statement(struct ra_reader *reader, struct ra_span statement) {
+static bool read_statement(struct ra_reader *reader, struct ra_view statement) {
     bool is_skipped = reader->assembly.skipped.depth != 0;
-    struct ra_span name;
+    struct ra_view name;
     while (take_label(&statement, &name))
         if (!is_skipped && !read_label(reader, name))
             return false;
     if (!statement.length)
         return true;
-    struct ra_span rest = ra_span_trim(ra_span_after(statement, name.length));
+    struct ra_view rest = ra_view_trim(ra_view_after(statement, name.length));
     bool has_dot = statement.at[0] == '.';
     /* In an op dump, `r0 = r1` may well be an op. */
-    if (name.length && ra_span_starts(rest, "=") && (has_dot || reader->assembly.saw_directive))
+    if (name.length && ra_view_starts(rest, "=") && (has_dot || reader->assembly.saw_directive))
         return true;
     if (has_dot)
         return ra_read_directive(reader, statement);
@@ -109,23 +109,23 @@ static const char *find_break(const struct ra_reader *reader, const char *at, co
 }
 
 /* What follows the open block comment on this line. */
-static struct ra_span leave_comment(struct ra_reader *reader, struct ra_span line) {
-    const char *close = ra_span_find(line, "*/");
+static struct ra_view leave_comment(struct ra_reader *reader, struct ra_view line) {
+    const char *close = ra_view_find(line, "*/");
     if (!close)
-        return ra_span_after(line, line.length);
+        return ra_view_after(line, line.length);
     reader->assembly.comment_line = 0;
-    return ra_span_between(close + 2, ra_span_end(line));
+    return ra_view_between(close + 2, ra_view_end(line));
 }
 
 /* Takes the next statement off `line`, and leaves what ended it. Its block comments become blanks. */
-static bool take_statement(struct ra_reader *reader, struct ra_span *line, struct ra_span *statement) {
-    const char *end = ra_span_end(*line);
+static bool take_statement(struct ra_reader *reader, struct ra_view *line, struct ra_view *statement) {
+    const char *end = ra_view_end(*line);
     struct ra_text *joined = &reader->joined;
     for (bool is_whole = true;; is_whole = false) {
         const char *stop = find_break(reader, line->at, end);
-        *statement = ra_span_trim(ra_span_between(line->at, stop));
-        *line = ra_span_between(stop, end);
-        bool goes_on = ra_span_starts(*line, "/*");
+        *statement = ra_view_trim(ra_view_between(line->at, stop));
+        *line = ra_view_between(stop, end);
+        bool goes_on = ra_view_starts(*line, "/*");
         if (is_whole && !goes_on)
             return true;
         if (is_whole)
@@ -135,16 +135,16 @@ static bool take_statement(struct ra_reader *reader, struct ra_span *line, struc
         if (!goes_on)
             break;
         reader->assembly.comment_line = reader->line;
-        *line = leave_comment(reader, ra_span_after(*line, 2));
+        *line = leave_comment(reader, ra_view_after(*line, 2));
     }
     if (!ra_reader_had_memory(reader, !joined->failed))
         return false;
-    *statement = (struct ra_span){ra_reader_keep(reader, (struct ra_span){joined->at, joined->length}), joined->length};
+    *statement = (struct ra_view){ra_reader_keep(reader, (struct ra_view){joined->at, joined->length}), joined->length};
     return statement->at != NULL;
 }
 
-static bool read_statements(struct ra_reader *reader, struct ra_span line) {
-    for (struct ra_span statement;; line = ra_span_after(line, 1)) {
+static bool read_statements(struct ra_reader *reader, struct ra_view line) {
+    for (struct ra_view statement;; line = ra_view_after(line, 1)) {
         if (!take_statement(reader, &line, &statement) || !read_statement(reader, statement))
             return false;
         if (!line.length)
@@ -157,11 +157,11 @@ static bool read_statements(struct ra_reader *reader, struct ra_span line) {
 }
 
 /* A line that starts with # is a comment (#APP, # 1 "a.c"), unless the C preprocessor was meant to see it. */
-static bool read_hash_line(struct ra_reader *reader, struct ra_span line) {
+static bool read_hash_line(struct ra_reader *reader, struct ra_view line) {
     static const char *const commands[] = {"include", "define", "if", "ifdef", "ifndef"};
-    struct ra_span command = leading_symbol(ra_span_after(line, 1));
+    struct ra_view command = leading_symbol(ra_view_after(line, 1));
     for (size_t i = 0; i < RA_COUNT_OF(commands); i++) {
-        if (ra_span_equal(command, ra_span_of(commands[i]))) {
+        if (ra_view_equal(command, ra_view_of(commands[i]))) {
             reader->dump->has_macros = true;
             return ra_reader_add_op(reader, line, "the C preprocessor is not run") != NULL;
         }
@@ -171,9 +171,9 @@ static bool read_hash_line(struct ra_reader *reader, struct ra_span line) {
 
 /* The text is free-form, or a sequence for the assembler, so only a label that nothing in it can refer to is split off.
  */
-static bool read_claimed_op(struct ra_reader *reader, struct ra_span text, struct ra_span claims) {
-    struct ra_span rest = text, label;
-    if (take_label(&rest, &label) && rest.length && !ra_span_find(rest, ";") && !ra_span_find(claims, "bytes") &&
+static bool read_claimed_op(struct ra_reader *reader, struct ra_view text, struct ra_view claims) {
+    struct ra_view rest = text, label;
+    if (take_label(&rest, &label) && rest.length && !ra_view_find(rest, ";") && !ra_view_find(claims, "bytes") &&
         !memmem(rest.at, rest.length, label.at, label.length)) {
         if (!read_label(reader, label))
             return false;
@@ -185,29 +185,29 @@ static bool read_claimed_op(struct ra_reader *reader, struct ra_span text, struc
 }
 
 /* Whether what precedes `// ra:` is an op, and not the start of a comment or of a string. */
-static bool can_have_claims(const struct ra_reader *reader, struct ra_span before) {
+static bool can_have_claims(const struct ra_reader *reader, struct ra_view before) {
     if (!before.length)
         return true;
     enum ra_char_role role = reader->roles[(unsigned char)before.at[0]];
     if (role == RA_CHAR_COMMENT || role == RA_CHAR_SLASH)
         return false;
-    struct ra_span label;
+    struct ra_view label;
     while (take_label(&before, &label)) {
     }
-    return !ra_span_starts(before, ".") || !ra_span_find(before, "\"");
+    return !ra_view_starts(before, ".") || !ra_view_find(before, "\"");
 }
 
-bool ra_read_assembly(struct ra_reader *reader, struct ra_span line) {
-    line = ra_span_trim(reader->assembly.comment_line ? leave_comment(reader, line) : line);
-    while (ra_span_starts(line, "/*")) {
+bool ra_read_assembly(struct ra_reader *reader, struct ra_view line) {
+    line = ra_view_trim(reader->assembly.comment_line ? leave_comment(reader, line) : line);
+    while (ra_view_starts(line, "/*")) {
         reader->assembly.comment_line = reader->line;
-        line = ra_span_trim(leave_comment(reader, ra_span_after(line, 2)));
+        line = ra_view_trim(leave_comment(reader, ra_view_after(line, 2)));
     }
     if (!line.length)
         return true;
     if (line.at[0] == '#')
         return read_hash_line(reader, line);
-    struct ra_span before, claims;
+    struct ra_view before, claims;
     if (ra_find_claims(line, &before, &claims) && can_have_claims(reader, before) && !reader->assembly.skipped.depth)
         return read_claimed_op(reader, ra_without_comment(before), claims);
     return read_statements(reader, line);

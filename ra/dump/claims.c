@@ -22,25 +22,25 @@ static const struct key_set result_keys = {SIZE, "`declined`, or defs, uses, clo
 static const struct key_set map_keys = {CLOBBERS, "defs or uses"};
 
 /* Whether `comment`, without its opening characters, starts with `ra:`; if so, that is taken off. */
-static bool take_marker(struct ra_span *comment) {
-    struct ra_span rest = ra_span_trim(*comment);
-    if (!ra_span_starts(rest, "ra"))
+static bool take_marker(struct ra_view *comment) {
+    struct ra_view rest = ra_view_trim(*comment);
+    if (!ra_view_starts(rest, "ra"))
         return false;
-    rest = ra_span_trim(ra_span_after(rest, 2));
-    if (!ra_span_starts(rest, ":") || ra_span_starts(rest, "::"))
+    rest = ra_view_trim(ra_view_after(rest, 2));
+    if (!ra_view_starts(rest, ":") || ra_view_starts(rest, "::"))
         return false;
-    *comment = ra_span_after(rest, 1);
+    *comment = ra_view_after(rest, 1);
     return true;
 }
 
-bool ra_find_claims(struct ra_span line, struct ra_span *before, struct ra_span *claims) {
-    const char *end = ra_span_end(line);
+bool ra_find_claims(struct ra_view line, struct ra_view *before, struct ra_view *claims) {
+    const char *end = ra_view_end(line);
     for (const char *at = line.at; (at = memchr(at, '/', (size_t)(end - at))); at++) {
         if (at + 1 == end || at[1] != '/')
             continue;
-        *claims = ra_span_between(at + 2, end);
+        *claims = ra_view_between(at + 2, end);
         if (take_marker(claims)) {
-            *before = ra_span_trim(ra_span_between(line.at, at));
+            *before = ra_view_trim(ra_view_between(line.at, at));
             *claims = ra_without_comment(*claims);
             return true;
         }
@@ -48,16 +48,16 @@ bool ra_find_claims(struct ra_span line, struct ra_span *before, struct ra_span 
     return false;
 }
 
-bool ra_refuse_misspelt_claims(struct ra_reader *reader, struct ra_span comment) {
-    struct ra_span rest = ra_span_trim(ra_span_after(comment, ra_span_starts(comment, "//") ? 2 : 1));
-    if (!ra_span_starts(rest, "ra") || rest.length == 2 || ra_is_letter(rest.at[2]) ||
-        !(ra_span_find(rest, "defs=") || ra_span_find(rest, "uses=") || ra_span_find(rest, "size=")))
+bool ra_refuse_misspelt_claims(struct ra_reader *reader, struct ra_view comment) {
+    struct ra_view rest = ra_view_trim(ra_view_after(comment, ra_view_starts(comment, "//") ? 2 : 1));
+    if (!ra_view_starts(rest, "ra") || rest.length == 2 || ra_is_letter(rest.at[2]) ||
+        !(ra_view_find(rest, "defs=") || ra_view_find(rest, "uses=") || ra_view_find(rest, "size=")))
         return true;
     return ra_reader_fail(reader, "claims start with `// ra:`, not `%.*s`", RA_QUOTE(comment));
 }
 
 /* A value runs up to the next key, so it may be empty or have blanks after its commas. */
-static struct ra_span take_value(struct ra_span *rest) {
+static struct ra_view take_value(struct ra_view *rest) {
     const char *stop = memchr(rest->at, '=', rest->length);
     if (stop) {
         while (stop > rest->at && ra_is_blank(stop[-1]))
@@ -65,19 +65,19 @@ static struct ra_span take_value(struct ra_span *rest) {
         while (stop > rest->at && !ra_is_blank(stop[-1]) && stop[-1] != ',')
             stop--;
     }
-    struct ra_span value = stop ? ra_span_between(rest->at, stop) : *rest;
-    *rest = ra_span_after(*rest, value.length);
-    return ra_span_trim(value);
+    struct ra_view value = stop ? ra_view_between(rest->at, stop) : *rest;
+    *rest = ra_view_after(*rest, value.length);
+    return ra_view_trim(value);
 }
 
 /* A key that is not given keeps a NULL value. */
-static bool split_keys(struct ra_reader *reader, struct ra_span text, const struct key_set *allowed,
-                       struct ra_span values[KEY_COUNT]) {
-    for (text = ra_span_trim(text); text.length;) {
+static bool split_keys(struct ra_reader *reader, struct ra_view text, const struct key_set *allowed,
+                       struct ra_view values[KEY_COUNT]) {
+    for (text = ra_view_trim(text); text.length;) {
         bool has_value = memchr(text.at, '=', text.length) != NULL;
-        struct ra_span name = ra_span_take_until(&text, '=');
+        struct ra_view name = ra_view_take_until(&text, '=');
         enum key key = 0;
-        while (key < allowed->end && !ra_span_is(name, key_names[key]))
+        while (key < allowed->end && !ra_view_is(name, key_names[key]))
             key++;
         if (key == allowed->end)
             return ra_reader_fail(reader, "unknown key `%.*s`; expected %s, as key=value", RA_QUOTE(name),
@@ -91,7 +91,7 @@ static bool split_keys(struct ra_reader *reader, struct ra_span text, const stru
     return true;
 }
 
-static bool list_register(struct ra_reader *reader, struct ra_span name) {
+static bool list_register(struct ra_reader *reader, struct ra_view name) {
     if (!name.length)
         return ra_reader_fail(reader, "a register's name is missing");
     if (name.length > LONGEST_REGISTER_NAME)
@@ -101,7 +101,7 @@ static bool list_register(struct ra_reader *reader, struct ra_span name) {
             return ra_reader_fail(reader, "`%.*s` is not one register; a list has commas, and a key has `=`",
                                   RA_QUOTE(name));
     struct ra_dump *dump = reader->dump;
-    struct ra_span folded;
+    struct ra_view folded;
     if (!ra_reader_fold(reader, name, &folded))
         return false;
     uint32_t id = ra_names_intern(&reader->folded_registers, folded.at, folded.length);
@@ -111,7 +111,7 @@ static bool list_register(struct ra_reader *reader, struct ra_span name) {
 }
 
 /* Takes the number off the end of a name. */
-static bool take_number(struct ra_span *name, uint32_t *number) {
+static bool take_number(struct ra_view *name, uint32_t *number) {
     uint32_t digits = 0, scale = 1;
     for (*number = 0; name->length && ra_is_digit(name->at[name->length - 1]); scale *= 10) {
         if (++digits > MOST_NUMBER_DIGITS)
@@ -122,11 +122,11 @@ static bool take_number(struct ra_span *name, uint32_t *number) {
 }
 
 /* One register, or a run such as r0-r3. */
-static bool list_item(struct ra_reader *reader, struct ra_span item) {
-    struct ra_span last = item;
-    struct ra_span first = ra_span_take_until(&last, '-');
+static bool list_item(struct ra_reader *reader, struct ra_view item) {
+    struct ra_view last = item;
+    struct ra_view first = ra_view_take_until(&last, '-');
     uint32_t from, to;
-    if (!take_number(&first, &from) || !take_number(&last, &to) || !ra_span_equal(first, last) ||
+    if (!take_number(&first, &from) || !take_number(&last, &to) || !ra_view_equal(first, last) ||
         first.length > LONGEST_REGISTER_NAME)
         return list_register(reader, item);
     if (from > to || to - from >= RA_MAX_FIELDS)
@@ -135,23 +135,23 @@ static bool list_item(struct ra_reader *reader, struct ra_span item) {
     for (; from <= to; from++) {
         char name[LONGEST_REGISTER_NAME + 16];
         snprintf(name, sizeof name, "%.*s%u", (int)first.length, first.at, from);
-        if (!list_register(reader, ra_span_of(name)))
+        if (!list_register(reader, ra_view_of(name)))
             return false;
     }
     return true;
 }
 
-static bool list_pair(struct ra_reader *reader, struct ra_span item) {
-    if (!ra_span_find(item, ":"))
+static bool list_pair(struct ra_reader *reader, struct ra_view item) {
+    if (!ra_view_find(item, ":"))
         return ra_reader_fail(reader, "a map holds pairs such as r0:r10, not `%.*s`", RA_QUOTE(item));
-    return list_register(reader, ra_span_take_until(&item, ':')) && list_register(reader, item);
+    return list_register(reader, ra_view_take_until(&item, ':')) && list_register(reader, item);
 }
 
-static bool read_list(struct ra_reader *reader, struct ra_span text, bool of_pairs, struct ra_range *range) {
+static bool read_list(struct ra_reader *reader, struct ra_view text, bool of_pairs, struct ra_range *range) {
     const ra_ids *listed = &reader->dump->listed;
     *range = (struct ra_range){listed->count, 0};
-    while (text.length && !ra_span_is(text, "-")) {
-        struct ra_span item = ra_span_take_until(&text, ',');
+    while (text.length && !ra_view_is(text, "-")) {
+        struct ra_view item = ra_view_take_until(&text, ',');
         if (!(of_pairs ? list_pair(reader, item) : list_item(reader, item)))
             return false;
         range->count = listed->count - range->first;
@@ -161,7 +161,7 @@ static bool read_list(struct ra_reader *reader, struct ra_span text, bool of_pai
     return true;
 }
 
-static bool read_map(struct ra_reader *reader, struct ra_span text, struct ra_range *map) {
+static bool read_map(struct ra_reader *reader, struct ra_view text, struct ra_range *map) {
     if (!read_list(reader, text, true, map))
         return false;
     uint32_t *listed = reader->dump->listed.at;
@@ -183,7 +183,7 @@ static bool read_map(struct ra_reader *reader, struct ra_span text, struct ra_ra
     return true;
 }
 
-static bool read_effect(struct ra_reader *reader, const struct ra_span values[KEY_COUNT],
+static bool read_effect(struct ra_reader *reader, const struct ra_view values[KEY_COUNT],
                         struct ra_dump_effect *effect) {
     struct ra_range *lists[] = {[DEFS] = &effect->defs,   [USES] = &effect->uses, [CLOBBERS] = &effect->clobbers,
                                 [EARLY] = &effect->early, [RMW] = &effect->rmw,   [IMPLICIT] = &effect->implicit};
@@ -193,9 +193,9 @@ static bool read_effect(struct ra_reader *reader, const struct ra_span values[KE
     return true;
 }
 
-static bool read_size(struct ra_reader *reader, struct ra_span text, uint32_t *size) {
-    int base = ra_span_starts(text, "0x") ? 16 : 10;
-    struct ra_span digits = ra_span_after(text, base == 16 ? 2 : 0);
+static bool read_size(struct ra_reader *reader, struct ra_view text, uint32_t *size) {
+    int base = ra_view_starts(text, "0x") ? 16 : 10;
+    struct ra_view digits = ra_view_after(text, base == 16 ? 2 : 0);
     bool is_number = digits.length != 0;
     *size = 0;
     for (size_t i = 0; i < digits.length && is_number; i++) {
@@ -207,10 +207,10 @@ static bool read_size(struct ra_reader *reader, struct ra_span text, uint32_t *s
                                        RA_QUOTE(text));
 }
 
-static bool read_bytes(struct ra_reader *reader, struct ra_span text, struct ra_range *range) {
+static bool read_bytes(struct ra_reader *reader, struct ra_view text, struct ra_range *range) {
     struct ra_dump *dump = reader->dump;
     *range = (struct ra_range){dump->bytes.count, 0};
-    for (struct ra_span rest = text; rest.length; rest = ra_span_trim(ra_span_after(rest, 2))) {
+    for (struct ra_view rest = text; rest.length; rest = ra_view_trim(ra_view_after(rest, 2))) {
         int high = ra_hex_digit(rest.at[0]), low = rest.length > 1 ? ra_hex_digit(rest.at[1]) : -1;
         if (high < 0 || low < 0)
             return ra_reader_fail(reader, "`bytes` is two hex digits for each byte, in memory order, not `%.*s`",
@@ -223,10 +223,10 @@ static bool read_bytes(struct ra_reader *reader, struct ra_span text, struct ra_
     return true;
 }
 
-bool ra_read_claims(struct ra_reader *reader, struct ra_span text) {
+bool ra_read_claims(struct ra_reader *reader, struct ra_view text) {
     struct ra_dump *dump = reader->dump;
     struct ra_dump_op *op = ra_vec_last(&dump->ops);
-    struct ra_span values[KEY_COUNT] = {0};
+    struct ra_view values[KEY_COUNT] = {0};
     struct ra_dump_claims claims = {
         .size = RA_NONE, .untracked = reader->untracked, .rewrites.first = dump->rewrites.count};
     if (!split_keys(reader, text, &claim_keys, values) || !read_effect(reader, values, &claims.effect))
@@ -240,18 +240,18 @@ bool ra_read_claims(struct ra_reader *reader, struct ra_span text) {
     return ra_reader_had_memory(reader, ra_vec_push(&dump->claims, claims));
 }
 
-bool ra_read_rewrite(struct ra_reader *reader, struct ra_span text) {
+bool ra_read_rewrite(struct ra_reader *reader, struct ra_view text) {
     struct ra_dump *dump = reader->dump;
     if (!dump->ops.count || ra_vec_last(&dump->ops)->claims == RA_NONE || reader->scope == RA_SCOPE_NONE ||
         ra_vec_last(&dump->functions)->ops.first == dump->ops.count)
         return ra_reader_fail(reader, "`.rewrite` must follow an op that has claims (`// ra: defs=... uses=...`)");
-    const char *arrow = ra_span_find(text, "->");
+    const char *arrow = ra_view_find(text, "->");
     if (!arrow)
         return ra_reader_fail(reader, "`.rewrite` needs `->`, then `declined` or the result's registers");
-    struct ra_span outcome = ra_span_trim(ra_span_between(arrow + 2, ra_span_end(text)));
-    struct ra_span maps[KEY_COUNT] = {0}, result[KEY_COUNT] = {0};
-    struct ra_dump_rewrite rewrite = {.line = reader->line, .declined = ra_span_is(outcome, "declined")};
-    if (!split_keys(reader, ra_span_between(text.at, arrow), &map_keys, maps) ||
+    struct ra_view outcome = ra_view_trim(ra_view_between(arrow + 2, ra_view_end(text)));
+    struct ra_view maps[KEY_COUNT] = {0}, result[KEY_COUNT] = {0};
+    struct ra_dump_rewrite rewrite = {.line = reader->line, .declined = ra_view_is(outcome, "declined")};
+    if (!split_keys(reader, ra_view_between(text.at, arrow), &map_keys, maps) ||
         !read_map(reader, maps[DEFS], &rewrite.def_map) || !read_map(reader, maps[USES], &rewrite.use_map))
         return false;
     if (!rewrite.declined &&
@@ -269,7 +269,7 @@ static bool is_listed(const ra_ids *listed, struct ra_range range, uint32_t id) 
 }
 
 /* Earlier claims keep their range, so a longer set is a new range: the names that are new, then the old ones. */
-bool ra_read_untracked(struct ra_reader *reader, struct ra_span text) {
+bool ra_read_untracked(struct ra_reader *reader, struct ra_view text) {
     ra_ids *listed = &reader->dump->listed;
     struct ra_range named, old = reader->untracked;
     if (!read_list(reader, text, false, &named))

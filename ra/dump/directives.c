@@ -234,16 +234,16 @@ static int compare_directive(const void *name, const void *row) {
 }
 
 /* Takes the directive's name, with its dot, off the statement. */
-static struct ra_span take_name(struct ra_span *statement) {
-    struct ra_span name = {statement->at, 0};
+static struct ra_view take_name(struct ra_view *statement) {
+    struct ra_view name = {statement->at, 0};
     while (name.length < statement->length && !ra_is_blank(name.at[name.length]) && name.at[name.length] != '"')
         name.length++;
-    *statement = ra_span_trim(ra_span_after(*statement, name.length));
+    *statement = ra_view_trim(ra_view_after(*statement, name.length));
     return name;
 }
 
-static enum kind kind_of(struct ra_span name) {
-    if (ra_span_starts(name, ".cfi_") || ra_span_starts(name, ".seh_") || ra_span_starts(name, ".cv_"))
+static enum kind kind_of(struct ra_view name) {
+    if (ra_view_starts(name, ".cfi_") || ra_view_starts(name, ".seh_") || ra_view_starts(name, ".cv_"))
         return IGNORED;
     if (name.length > LONGEST_NAME)
         return UNKNOWN;
@@ -255,12 +255,12 @@ static enum kind kind_of(struct ra_span name) {
     return row ? row->kind : UNKNOWN;
 }
 
-bool ra_is_data_directive(struct ra_span statement) {
-    return ra_span_starts(statement, ".") && kind_of(take_name(&statement)) == DATA;
+bool ra_is_data_directive(struct ra_view statement) {
+    return ra_view_starts(statement, ".") && kind_of(take_name(&statement)) == DATA;
 }
 
 /* The fewest insertions, deletions and changes of a letter that turn one into the other. */
-static size_t edit_distance(struct ra_span typed, const char *word) {
+static size_t edit_distance(struct ra_view typed, const char *word) {
     size_t row[LONGEST_NAME + 1], length = strlen(word);
     for (size_t j = 0; j <= length; j++)
         row[j] = j;
@@ -276,7 +276,7 @@ static size_t edit_distance(struct ra_span typed, const char *word) {
     return row[length];
 }
 
-static bool read_unknown(struct ra_reader *reader, struct ra_span name, struct ra_span statement) {
+static bool read_unknown(struct ra_reader *reader, struct ra_view name, struct ra_view statement) {
     static const char *const own[] = {".target", ".function", ".untracked", ".rewrite"};
     for (size_t i = 0; i < RA_COUNT_OF(own) && name.length <= LONGEST_NAME; i++)
         if (edit_distance(name, own[i]) <= 2)
@@ -284,12 +284,12 @@ static bool read_unknown(struct ra_reader *reader, struct ra_span name, struct r
     return ra_reader_add_op(reader, statement, "this directive is not known, and may emit code") != NULL;
 }
 
-static bool read_target(struct ra_reader *reader, struct ra_span operands) {
+static bool read_target(struct ra_reader *reader, struct ra_view operands) {
     struct ra_dump *dump = reader->dump;
-    struct ra_span name = ra_span_take_word(&operands);
+    struct ra_view name = ra_view_take_word(&operands);
     if (!name.length || operands.length)
         return ra_reader_fail(reader, "`.target` takes one name");
-    if (dump->target && !ra_span_is(name, dump->target))
+    if (dump->target && !ra_view_is(name, dump->target))
         return ra_reader_fail(reader, "a file has one target, and line %u says `%s`", dump->target_line, dump->target);
     if (dump->target)
         return true;
@@ -301,38 +301,38 @@ static bool read_target(struct ra_reader *reader, struct ra_span operands) {
     return dump->target != NULL;
 }
 
-static bool read_function(struct ra_reader *reader, struct ra_span name) {
+static bool read_function(struct ra_reader *reader, struct ra_view name) {
     if (!name.length)
         return ra_reader_fail(reader, "`.function` needs a name");
     return ra_reader_open_function(reader, name, RA_SCOPE_DECLARED);
 }
 
-static bool declare_entry(struct ra_reader *reader, struct ra_span name) {
+static bool declare_entry(struct ra_reader *reader, struct ra_view name) {
     return ra_reader_had_memory(reader, ra_names_intern(&reader->assembly.entries, name.at, name.length) != RA_NONE);
 }
 
-static bool read_exports(struct ra_reader *reader, struct ra_span names) {
+static bool read_exports(struct ra_reader *reader, struct ra_view names) {
     while (names.length)
-        if (!declare_entry(reader, ra_span_take_until(&names, ',')))
+        if (!declare_entry(reader, ra_view_take_until(&names, ',')))
             return false;
     return true;
 }
 
-static bool read_type(struct ra_reader *reader, struct ra_span operands) {
-    struct ra_span name = ra_span_take_until(&operands, ',');
-    return !(ra_span_find(operands, "func") || ra_span_find(operands, "FUNC")) || declare_entry(reader, name);
+static bool read_type(struct ra_reader *reader, struct ra_view operands) {
+    struct ra_view name = ra_view_take_until(&operands, ',');
+    return !(ra_view_find(operands, "func") || ra_view_find(operands, "FUNC")) || declare_entry(reader, name);
 }
 
-static void read_size(struct ra_reader *reader, struct ra_span operands) {
+static void read_size(struct ra_reader *reader, struct ra_view operands) {
     const char *open = reader->scope == RA_SCOPE_NONE ? NULL : ra_vec_last(&reader->dump->functions)->name;
-    if (open && ra_span_equal(ra_span_take_until(&operands, ','), ra_span_of(open)))
+    if (open && ra_view_equal(ra_view_take_until(&operands, ','), ra_view_of(open)))
         ra_reader_close_function(reader);
 }
 
-static bool names_data_section(struct ra_span operands) {
-    struct ra_span name = ra_span_take_until(&operands, ',');
-    struct ra_span flags = ra_span_take_until(&operands, ',');
-    return !ra_span_find(name, ".text") && !ra_span_find(flags, "x");
+static bool names_data_section(struct ra_view operands) {
+    struct ra_view name = ra_view_take_until(&operands, ',');
+    struct ra_view flags = ra_view_take_until(&operands, ',');
+    return !ra_view_find(name, ".text") && !ra_view_find(flags, "x");
 }
 
 static void enter_section(struct ra_assembly_state *state, bool is_data) {
@@ -340,10 +340,10 @@ static void enter_section(struct ra_assembly_state *state, bool is_data) {
     state->in_data = is_data;
 }
 
-static bool read_macro(struct ra_reader *reader, struct ra_span operands) {
+static bool read_macro(struct ra_reader *reader, struct ra_view operands) {
     reader->assembly.skipped = (struct ra_skipped_body){1, reader->line, true};
-    struct ra_span word = ra_span_take_word(&operands), name;
-    return ra_reader_fold(reader, ra_span_take_until(&word, ','), &name) &&
+    struct ra_view word = ra_view_take_word(&operands), name;
+    return ra_reader_fold(reader, ra_view_take_until(&word, ','), &name) &&
            ra_reader_had_memory(reader, ra_names_intern(&reader->assembly.macros, name.at, name.length) != RA_NONE);
 }
 
@@ -352,13 +352,13 @@ static void nest(struct ra_skipped_body *body, enum kind kind) {
     body->depth -= kind == (body->is_macro ? END_MACRO : END_REPEAT);
 }
 
-static bool leave_unread(struct ra_reader *reader, struct ra_span statement, const char *why) {
+static bool leave_unread(struct ra_reader *reader, struct ra_view statement, const char *why) {
     reader->dump->has_macros = true;
     return ra_reader_add_op(reader, statement, why) != NULL;
 }
 
 /* Those that only change how later lines are read. */
-static void set_state(struct ra_assembly_state *state, enum kind kind, struct ra_span operands) {
+static void set_state(struct ra_assembly_state *state, enum kind kind, struct ra_view operands) {
     if (kind == CODE_SECTION || kind == DATA_SECTION)
         enter_section(state, kind == DATA_SECTION);
     else if (kind == SECTION)
@@ -366,14 +366,14 @@ static void set_state(struct ra_assembly_state *state, enum kind kind, struct ra
     else if (kind == PREVIOUS_SECTION)
         enter_section(state, state->was_in_data);
     else if (kind == ARM || kind == THUMB || kind == ENTRY_FOLLOWS || kind == CODE_WIDTH)
-        state->is_a32 = kind == ARM || (kind == CODE_WIDTH && ra_span_is(operands, "32"));
+        state->is_a32 = kind == ARM || (kind == CODE_WIDTH && ra_view_is(operands, "32"));
     state->entry_follows |= kind == ENTRY_FOLLOWS && !operands.length;
 }
 
-bool ra_read_directive(struct ra_reader *reader, struct ra_span statement) {
+bool ra_read_directive(struct ra_reader *reader, struct ra_view statement) {
     struct ra_assembly_state *state = &reader->assembly;
-    struct ra_span operands = statement;
-    struct ra_span name = take_name(&operands);
+    struct ra_view operands = statement;
+    struct ra_view name = take_name(&operands);
     enum kind kind = kind_of(name);
     if (state->skipped.depth) {
         nest(&state->skipped, kind);

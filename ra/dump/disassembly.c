@@ -11,10 +11,10 @@ struct row {
     size_t unit;     /* the bytes in the first group of digits */
     bool is_aligned; /* the colon is in a column where a disassembler would put it */
     bool has_tab;    /* between the bytes and the text */
-    struct ra_span text;
+    struct ra_view text;
 };
 
-static size_t read_hex(struct ra_span text, uint64_t *value) {
+static size_t read_hex(struct ra_view text, uint64_t *value) {
     size_t length = 0;
     for (*value = 0; length < text.length && ra_hex_digit(text.at[length]) >= 0; length++)
         *value = *value << 4 | (uint64_t)ra_hex_digit(text.at[length]);
@@ -25,7 +25,7 @@ static size_t read_hex(struct ra_span text, uint64_t *value) {
 static bool take_bytes(struct row *row) {
     uint64_t value;
     size_t digits = read_hex(row->text, &value);
-    struct ra_span rest = ra_span_after(row->text, digits);
+    struct ra_view rest = ra_view_after(row->text, digits);
     if ((digits != 2 && digits != 4 && digits != 8) || row->byte_count + digits / 2 > MOST_BYTES_A_LINE)
         return false;
     /* A mnemonic such as `fadd` is followed by a tab, and bytes by a space. */
@@ -36,24 +36,24 @@ static bool take_bytes(struct row *row) {
     row->unit = digits / 2;
     for (size_t i = 0; i < row->unit; i++)
         row->bytes[row->byte_count++] = (uint8_t)(value >> 8 * i);
-    row->text = ra_span_after(rest, rest.length && rest.at[0] == ' ');
+    row->text = ra_view_after(rest, rest.length && rest.at[0] == ' ');
     return true;
 }
 
-static void split_bytes(struct row *row, struct ra_span text) {
+static void split_bytes(struct row *row, struct ra_view text) {
     /* --visualize-jumps draws arrows here. */
     while (text.length && (ra_is_blank(text.at[0]) || strchr("|/\\-+>,'", text.at[0])))
-        text = ra_span_after(text, 1);
+        text = ra_view_after(text, 1);
     row->text = text;
     while (take_bytes(row)) {
     }
-    struct ra_span trimmed = ra_span_trim(row->text);
+    struct ra_view trimmed = ra_view_trim(row->text);
     row->has_tab = memchr(row->text.at, '\t', (size_t)(trimmed.at - row->text.at)) != NULL;
     row->text = trimmed;
 }
 
-static bool parse_row(struct ra_span line, struct row *row) {
-    struct ra_span text = ra_span_trim(line);
+static bool parse_row(struct ra_view line, struct row *row) {
+    struct ra_view text = ra_view_trim(line);
     uint64_t address;
     size_t digits = read_hex(text, &address);
     if (!digits || digits > MOST_ADDRESS_DIGITS || digits + 1 >= text.length || text.at[digits] != ':' ||
@@ -61,77 +61,77 @@ static bool parse_row(struct ra_span line, struct row *row) {
         return false;
     size_t indent = (size_t)(text.at - line.at);
     *row = (struct row){.address = address, .is_aligned = (indent + digits) % 4 == 0 && !memchr(line.at, '\t', indent)};
-    split_bytes(row, ra_span_after(text, digits + 1));
+    split_bytes(row, ra_view_after(text, digits + 1));
     return true;
 }
 
 /* `00000010 <name>:`, or under --prefix-addresses `00000014 <name+0x4> op`. `rest` starts at the name. */
-static bool parse_symbol(struct ra_span line, uint64_t *address, struct ra_span *rest) {
+static bool parse_symbol(struct ra_view line, uint64_t *address, struct ra_view *rest) {
     size_t digits = read_hex(line, address);
     if (digits != 8 && digits != MOST_ADDRESS_DIGITS)
         return false;
-    *rest = ra_span_trim(ra_span_after(line, digits));
-    if (!ra_span_starts(*rest, "<") || !ra_span_find(*rest, ">"))
+    *rest = ra_view_trim(ra_view_after(line, digits));
+    if (!ra_view_starts(*rest, "<") || !ra_view_find(*rest, ">"))
         return false;
-    *rest = ra_span_after(*rest, 1);
+    *rest = ra_view_after(*rest, 1);
     return true;
 }
 
 /* `a.o:     file format elf32-littlearm` */
-static bool parse_header(struct ra_span line, struct ra_span *member, struct ra_span *format) {
+static bool parse_header(struct ra_view line, struct ra_view *member, struct ra_view *format) {
     static const char marker[] = "file format ";
-    const char *found = memchr(line.at, ':', line.length) ? ra_span_find(line, marker) : NULL;
+    const char *found = memchr(line.at, ':', line.length) ? ra_view_find(line, marker) : NULL;
     if (!found)
         return false;
-    *member = ra_span_trim(ra_span_between(line.at, found));
-    *format = ra_span_between(found + strlen(marker), ra_span_end(line));
-    if (member->length < 2 || member->at[--member->length] != ':' || ra_span_find(*format, "\""))
+    *member = ra_view_trim(ra_view_between(line.at, found));
+    *format = ra_view_between(found + strlen(marker), ra_view_end(line));
+    if (member->length < 2 || member->at[--member->length] != ':' || ra_view_find(*format, "\""))
         return false;
-    return ra_span_starts(*format, "elf") || ra_span_starts(*format, "pe") || ra_span_starts(*format, "coff") ||
-           ra_span_starts(*format, "mach-o") || ra_span_is(*format, "binary") || ra_span_is(*format, "ihex");
+    return ra_view_starts(*format, "elf") || ra_view_starts(*format, "pe") || ra_view_starts(*format, "coff") ||
+           ra_view_starts(*format, "mach-o") || ra_view_is(*format, "binary") || ra_view_is(*format, "ihex");
 }
 
-static bool is_section_header(struct ra_span line) {
-    return ra_span_starts(line, "disassembly of section ");
+static bool is_section_header(struct ra_view line) {
+    return ra_view_starts(line, "disassembly of section ");
 }
 
-bool ra_starts_disassembly(struct ra_span line) {
-    struct ra_span text = ra_span_trim(line), first, second;
+bool ra_starts_disassembly(struct ra_view line) {
+    struct ra_view text = ra_view_trim(line), first, second;
     if (!text.length || text.at[text.length - 1] != ':') {
         struct row row;
         if (parse_row(line, &row))
             return row.byte_count && row.text.length && ra_is_letter(row.text.at[0]);
-        return text.length && !ra_is_blank(line.at[0]) && !strchr("@#;", line.at[0]) && !ra_span_starts(line, "//") &&
+        return text.length && !ra_is_blank(line.at[0]) && !strchr("@#;", line.at[0]) && !ra_view_starts(line, "//") &&
                parse_header(text, &first, &second);
     }
     uint64_t address;
-    return ra_span_starts(text, "in archive ") || is_section_header(text) || parse_symbol(text, &address, &first);
+    return ra_view_starts(text, "in archive ") || is_section_header(text) || parse_symbol(text, &address, &first);
 }
 
-static bool starts_comment(const struct ra_reader *reader, struct ra_span text) {
+static bool starts_comment(const struct ra_reader *reader, struct ra_view text) {
     enum ra_char_role role = reader->roles[(unsigned char)text.at[0]];
     return role == RA_CHAR_COMMENT || role == RA_CHAR_SEPARATOR ||
-           (role == RA_CHAR_SLASH && ra_span_starts(text, "//"));
+           (role == RA_CHAR_SLASH && ra_view_starts(text, "//"));
 }
 
 /* Between < and > lies a symbol, which may hold comment characters and, if demangled, further brackets. */
-static struct ra_span without_comment(const struct ra_reader *reader, struct ra_span text) {
+static struct ra_view without_comment(const struct ra_reader *reader, struct ra_view text) {
     bool in_symbol = false;
     for (size_t i = 0; i < text.length; i++) {
         in_symbol |= text.at[i] == '<';
         if (reader->roles[(unsigned char)text.at[i]] == RA_CHAR_PLAIN ||
-            !starts_comment(reader, ra_span_after(text, i)))
+            !starts_comment(reader, ra_view_after(text, i)))
             continue;
         if (!in_symbol || ra_is_blank(text.at[i - 1]))
-            return ra_span_trim((struct ra_span){text.at, i});
+            return ra_view_trim((struct ra_view){text.at, i});
     }
     return text;
 }
 
 /* `text` is `R_ARM_THM_CALL name`. */
-static bool read_relocation(struct ra_reader *reader, uint64_t address, struct ra_span text) {
+static bool read_relocation(struct ra_reader *reader, uint64_t address, struct ra_view text) {
     struct ra_dump *dump = reader->dump;
-    ra_span_take_word(&text);
+    ra_view_take_word(&text);
     const char *symbol = ra_reader_keep(reader, text);
     if (reader->scope == RA_SCOPE_NONE || !text.length)
         return symbol != NULL;
@@ -144,18 +144,18 @@ static bool read_relocation(struct ra_reader *reader, uint64_t address, struct r
 }
 
 /* Under --wide a relocation follows its op on the same line. */
-static struct ra_span take_relocation(struct ra_span *text) {
-    const char *found = memchr(text->at, ':', text->length) ? ra_span_find(*text, ": R_") : NULL;
+static struct ra_view take_relocation(struct ra_view *text) {
+    const char *found = memchr(text->at, ':', text->length) ? ra_view_find(*text, ": R_") : NULL;
     if (!found)
-        return ra_span_of("");
-    struct ra_span relocation = ra_span_between(found + 2, ra_span_end(*text));
+        return ra_view_of("");
+    struct ra_view relocation = ra_view_between(found + 2, ra_view_end(*text));
     while (found > text->at && !ra_is_blank(found[-1]))
         found--;
-    *text = ra_span_trim(ra_span_between(text->at, found));
+    *text = ra_view_trim(ra_view_between(text->at, found));
     return relocation;
 }
 
-static bool add_op(struct ra_reader *reader, const struct row *row, struct ra_span text) {
+static bool add_op(struct ra_reader *reader, const struct row *row, struct ra_view text) {
     struct ra_dump *dump = reader->dump;
     bool is_undecoded = !text.length || text.at[0] == '<' || text.at[0] == '(';
     struct ra_dump_op *op = ra_reader_add_op(reader, text.length ? text : row->text,
@@ -173,16 +173,16 @@ static bool add_op(struct ra_reader *reader, const struct row *row, struct ra_sp
 }
 
 static bool read_row(struct ra_reader *reader, const struct row *row) {
-    if (ra_span_starts(row->text, "r_") && row->text.at[0] == 'R')
+    if (ra_view_starts(row->text, "r_") && row->text.at[0] == 'R')
         return read_relocation(reader, row->address, row->text);
     reader->disassembly.address = row->address;
     reader->disassembly.stray_line = 0;
     /* The bytes of a data object are shown beside one character for each. */
     if (!row->has_tab && row->text.length <= row->byte_count)
         return true;
-    struct ra_span text = row->text, before, claims;
+    struct ra_view text = row->text, before, claims;
     bool has_claims = ra_find_claims(text, &before, &claims);
-    struct ra_span relocation = take_relocation(&text);
+    struct ra_view relocation = take_relocation(&text);
     text = without_comment(reader, text);
     bool added;
     if (ra_is_data_directive(text))
@@ -194,34 +194,34 @@ static bool read_row(struct ra_reader *reader, const struct row *row) {
 
 /* Under GNU objdump -S, a line of assembly source such as `1: ldr r0, [r1]` looks much like a row without bytes. */
 static bool is_credible(const struct ra_disassembly_state *state, const struct row *row) {
-    if (row->byte_count || state->marks_source || ra_span_starts(row->text, "r_"))
+    if (row->byte_count || state->marks_source || ra_view_starts(row->text, "r_"))
         return true;
     if (state->shows_bytes)
         return row->is_aligned && row->address > state->address;
     return row->is_aligned || (row->address % 2 == 0 && row->address - state->address <= LONGEST_STEP);
 }
 
-static bool start_function(struct ra_reader *reader, struct ra_span name, uint64_t address) {
+static bool start_function(struct ra_reader *reader, struct ra_view name, uint64_t address) {
     reader->disassembly.address = address;
     reader->disassembly.in_section = true;
     bool is_mapping_symbol = name.length >= 2 && name.at[0] == '$' && (name.length == 2 || name.at[2] == '.');
     return is_mapping_symbol || ra_reader_open_function(reader, name, RA_SCOPE_DECLARED);
 }
 
-static bool read_symbol(struct ra_reader *reader, uint64_t address, struct ra_span rest) {
+static bool read_symbol(struct ra_reader *reader, uint64_t address, struct ra_view rest) {
     const char *tab = memchr(rest.at, '\t', rest.length);
     const char *close = memrchr(rest.at, '>', tab ? (size_t)(tab - rest.at) : rest.length);
-    struct ra_span name = ra_span_between(rest.at, close ? close : rest.at);
+    struct ra_view name = ra_view_between(rest.at, close ? close : rest.at);
     if (rest.at[rest.length - 1] == ':')
         return start_function(reader, name, address);
-    if (!ra_span_find(name, "+0x") && !start_function(reader, name, address))
+    if (!ra_view_find(name, "+0x") && !start_function(reader, name, address))
         return false;
     struct row row = {.address = address};
-    split_bytes(&row, ra_span_after(rest, name.length + 1));
+    split_bytes(&row, ra_view_after(rest, name.length + 1));
     return read_row(reader, &row);
 }
 
-static bool read_header(struct ra_reader *reader, struct ra_span member, struct ra_span format) {
+static bool read_header(struct ra_reader *reader, struct ra_view member, struct ra_view format) {
     ra_reader_close_function(reader);
     reader->disassembly = (struct ra_disassembly_state){
         .active = true, .marks_source = member.at[member.length + 1] == '\t', .member = ra_reader_keep(reader, member)};
@@ -229,18 +229,18 @@ static bool read_header(struct ra_reader *reader, struct ra_span member, struct 
     return reader->status == RA_OK;
 }
 
-static bool add_stray(struct ra_reader *reader, struct ra_span text) {
+static bool add_stray(struct ra_reader *reader, struct ra_view text) {
     text.length = text.length > RA_MAX_OP_LENGTH ? RA_MAX_OP_LENGTH : text.length;
     return ra_reader_add_op(reader, text, "this line is no part of a disassembly") != NULL;
 }
 
-static bool read_other(struct ra_reader *reader, struct ra_span text) {
+static bool read_other(struct ra_reader *reader, struct ra_view text) {
     struct ra_disassembly_state *state = &reader->disassembly;
     const struct ra_dump *dump = reader->dump;
-    if (ra_span_starts(text, ".rewrite ") && dump->ops.count && ra_vec_last(&dump->ops)->claims != RA_NONE)
+    if (ra_view_starts(text, ".rewrite ") && dump->ops.count && ra_vec_last(&dump->ops)->claims != RA_NONE)
         return ra_read_directive(reader, text);
-    if (!state->in_section || text.at[0] == ';' || ra_span_starts(text, "//") || ra_span_is(text, "...") ||
-        ra_span_starts(text, "in archive ") || ra_span_find(text, ": warning: "))
+    if (!state->in_section || text.at[0] == ';' || ra_view_starts(text, "//") || ra_view_is(text, "...") ||
+        ra_view_starts(text, "in archive ") || ra_view_find(text, ": warning: "))
         return true;
     if (!dump->ops.count && text.at[0] == '<' && text.at[text.length - 1] == ':')
         return ra_reader_fail(reader, "this disassembly has no addresses; list it with them");
@@ -253,12 +253,12 @@ static bool read_other(struct ra_reader *reader, struct ra_span text) {
     return true;
 }
 
-bool ra_read_disassembly(struct ra_reader *reader, struct ra_span line) {
+bool ra_read_disassembly(struct ra_reader *reader, struct ra_view line) {
     struct ra_disassembly_state *state = &reader->disassembly;
     struct row row;
     if (parse_row(line, &row) && is_credible(state, &row) && (state->in_section || !state->member))
         return read_row(reader, &row);
-    struct ra_span text = ra_span_trim(line), first, second;
+    struct ra_view text = ra_view_trim(line), first, second;
     uint64_t address;
     if (parse_symbol(text, &address, &first))
         return read_symbol(reader, address, first);

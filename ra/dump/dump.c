@@ -1,26 +1,26 @@
 #include "ra/dump/lines.h"
 #include "ra/dump/reader.h"
 
-struct ra_span ra_dump_peek_target(const char *text, size_t size) {
+struct ra_view ra_dump_peek_target(const char *text, size_t size) {
     struct ra_lines lines;
     if (ra_lines_open(&lines, text, size, NULL) != RA_OK)
-        return ra_span_of("");
+        return ra_view_of("");
     bool in_comment = false;
-    for (struct ra_span line; ra_lines_next(&lines, &line);) {
-        line = ra_span_trim(line);
-        if (in_comment || ra_span_starts(line, "/*")) {
-            const char *close = ra_span_find(line, "*/");
+    for (struct ra_view line; ra_lines_next(&lines, &line);) {
+        line = ra_view_trim(line);
+        if (in_comment || ra_view_starts(line, "/*")) {
+            const char *close = ra_view_find(line, "*/");
             in_comment = !close;
-            line = ra_span_between(close ? close + 2 : ra_span_end(line), ra_span_end(line));
+            line = ra_view_between(close ? close + 2 : ra_view_end(line), ra_view_end(line));
         }
         line = ra_without_comment(line);
-        struct ra_span first = ra_span_take_word(&line);
-        if (ra_span_is(first, ".target"))
-            return ra_span_take_word(&line);
+        struct ra_view first = ra_view_take_word(&line);
+        if (ra_view_is(first, ".target"))
+            return ra_view_take_word(&line);
         if (first.length && !strchr(".@#;", first.at[0]) && first.at[first.length - 1] != ':')
             break;
     }
-    return ra_span_of("");
+    return ra_view_of("");
 }
 
 static void assign_roles(struct ra_reader *reader, const char *comment_starts) {
@@ -32,14 +32,14 @@ static void assign_roles(struct ra_reader *reader, const char *comment_starts) {
         reader->roles[(unsigned char)*start] = RA_CHAR_COMMENT;
 }
 
-static bool read_line(struct ra_reader *reader, struct ra_span line) {
+static bool read_line(struct ra_reader *reader, struct ra_view line) {
     if (!reader->disassembly.active && !reader->assembly.comment_line)
         reader->disassembly.active = ra_starts_disassembly(line);
     return reader->disassembly.active ? ra_read_disassembly(reader, line) : ra_read_assembly(reader, line);
 }
 
 static bool read_lines(struct ra_reader *reader, struct ra_lines *lines) {
-    for (struct ra_span line; ra_lines_next(lines, &line);) {
+    for (struct ra_view line; ra_lines_next(lines, &line);) {
         reader->line = lines->number;
         if (!read_line(reader, line))
             return false;

@@ -1,12 +1,12 @@
 /* An op dump, or a listing from a compiler or a disassembler, as flat arrays in the order of the file.
  *
  * The reader handles lines, labels, comments, directives and claims. An op's text is left to its backend, and equal
- * texts share an id, so each is parsed and checked once. Spans point into the file's text, which must outlive the dump.
+ * texts share an id, so each is parsed and checked once. Views point into the file's text, which must outlive the dump.
  */
 #ifndef RA_DUMP_DUMP_H
 #define RA_DUMP_DUMP_H
 
-#include "ra/dump/span.h"
+#include "ra/dump/view.h"
 #include "ra/names.h"
 
 #define RA_MAX_OP_LENGTH 65536U
@@ -54,14 +54,14 @@ struct ra_dump_op {
 
 /* A numeric label such as `1` may repeat: `1b` and `1f` are the nearest before and after. */
 struct ra_dump_label {
-    struct ra_span name;
+    struct ra_view name;
     uint32_t line;
     uint32_t next_op, next_datum; /* how many of each came before it in the file */
 };
 
 /* A data directive inside a function: part of a jump table or of a literal pool. */
 struct ra_dump_datum {
-    struct ra_span text; /* as written: `.byte (.LBB0_3-(.LCPI0_0+4))/2`, `.word 0x0a0b0c0d` */
+    struct ra_view text; /* as written: `.byte (.LBB0_3-(.LCPI0_0+4))/2`, `.word 0x0a0b0c0d` */
     uint32_t line;
     uint32_t next_op;
     uint64_t address;       /* as for an op */
@@ -98,7 +98,7 @@ struct ra_dump {
 
 /* What `.target` names, if that comes before the first op; otherwise empty. It reads only that far, so that the caller
  * can choose a reader and a backend. */
-struct ra_span ra_dump_peek_target(const char *text, size_t size);
+struct ra_view ra_dump_peek_target(const char *text, size_t size);
 
 /* `comment_starts` is the backend's, or NULL. Free the dump whatever the status. */
 enum ra_status ra_dump_read(struct ra_dump *dump, const char *text, size_t size, const char *comment_starts,
@@ -106,9 +106,9 @@ enum ra_status ra_dump_read(struct ra_dump *dump, const char *text, size_t size,
 void ra_dump_free(struct ra_dump *dump);
 
 /* NUL-terminated. */
-static inline struct ra_span ra_dump_text(const struct ra_dump *dump, const struct ra_dump_op *op) {
+static inline struct ra_view ra_dump_text(const struct ra_dump *dump, const struct ra_dump_op *op) {
     const struct ra_name_entry *entry = &dump->texts.entries.at[op->text];
-    return (struct ra_span){entry->text, entry->length};
+    return (struct ra_view){entry->text, entry->length};
 }
 
 /* The name of item `index` of a range of `listed`. */

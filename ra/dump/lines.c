@@ -8,7 +8,7 @@
 
 enum { FIRST_READ_SIZE = 64 << 10, LARGEST_READ_SIZE = 4 << 20 };
 
-static bool has_magic(struct ra_span text, const char *magic) {
+static bool has_magic(struct ra_view text, const char *magic) {
     return text.length >= strlen(magic) && memcmp(text.at, magic, strlen(magic)) == 0;
 }
 
@@ -22,11 +22,11 @@ static const char *find_line_end(const char *at, const char *end, bool has_retur
     return at;
 }
 
-bool ra_lines_next(struct ra_lines *lines, struct ra_span *line) {
+bool ra_lines_next(struct ra_lines *lines, struct ra_view *line) {
     if (lines->next == lines->end)
         return false;
     const char *stop = find_line_end(lines->next, lines->end, lines->has_returns);
-    *line = ra_span_between(lines->next, stop);
+    *line = ra_view_between(lines->next, stop);
     lines->number++;
     if (lines->end - stop >= 2 && stop[0] == '\r' && stop[1] == '\n')
         stop++;
@@ -36,13 +36,13 @@ bool ra_lines_next(struct ra_lines *lines, struct ra_span *line) {
 
 static uint32_t line_holding(const char *text, const char *byte) {
     struct ra_lines lines = {text, byte + 1, 0, true};
-    for (struct ra_span line; ra_lines_next(&lines, &line);) {
+    for (struct ra_view line; ra_lines_next(&lines, &line);) {
     }
     return lines.number;
 }
 
 /* What precedes `from` has passed already. */
-static enum ra_status refuse_binary(struct ra_span text, size_t from, struct ra_error *error) {
+static enum ra_status refuse_binary(struct ra_view text, size_t from, struct ra_error *error) {
     if (has_magic(text, "\xff\xfe") || has_magic(text, "\xfe\xff"))
         return ra_fail(error, RA_BAD_INPUT, 1, "this is UTF-16 text; save it as UTF-8");
     if (has_magic(text, "\177ELF") || has_magic(text, "!<arch>\n"))
@@ -50,7 +50,7 @@ static enum ra_status refuse_binary(struct ra_span text, size_t from, struct ra_
     const char *nul = memchr(text.at + from, '\0', text.length - from);
     if (!nul)
         return RA_OK;
-    if (nul - text.at < 2 && ra_span_end(text) - nul > 2 && nul[1] && !nul[2])
+    if (nul - text.at < 2 && ra_view_end(text) - nul > 2 && nul[1] && !nul[2])
         return ra_fail(error, RA_BAD_INPUT, 1, "this is UTF-16 text or binary data; save text as UTF-8");
     return ra_fail(error, RA_BAD_INPUT, line_holding(text.at, nul), "this is binary data, not text (a NUL byte)");
 }
@@ -60,7 +60,7 @@ static enum ra_status refuse_size(struct ra_error *error) {
 }
 
 /* Hops from `*start`, where a line begins, to the last line end within the limit, so most text is never looked at. */
-static enum ra_status refuse_long_lines(struct ra_span text, size_t *start, struct ra_error *error) {
+static enum ra_status refuse_long_lines(struct ra_view text, size_t *start, struct ra_error *error) {
     while (text.length - *start > RA_MAX_LINE_LENGTH) {
         const char *line = text.at + *start;
         const char *last = memrchr(line, '\n', RA_MAX_LINE_LENGTH + 1);
@@ -76,7 +76,7 @@ static enum ra_status refuse_long_lines(struct ra_span text, size_t *start, stru
 
 enum ra_status ra_lines_open(struct ra_lines *lines, const char *text, size_t size, struct ra_error *error) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
-    struct ra_span all = {size ? text : "", size};
+    struct ra_view all = {size ? text : "", size};
     *lines = (struct ra_lines){0};
     size_t line_start = 0;
     enum ra_status status = size > RA_MAX_FILE_SIZE ? refuse_size(error) : refuse_binary(all, 0, error);
@@ -85,17 +85,17 @@ enum ra_status ra_lines_open(struct ra_lines *lines, const char *text, size_t si
     if (status != RA_OK)
         return status;
     if (has_magic(all, byte_order_mark))
-        all = ra_span_after(all, strlen(byte_order_mark));
-    *lines = (struct ra_lines){all.at, ra_span_end(all), 0, memchr(all.at, '\r', all.length) != NULL};
+        all = ra_view_after(all, strlen(byte_order_mark));
+    *lines = (struct ra_lines){all.at, ra_view_end(all), 0, memchr(all.at, '\r', all.length) != NULL};
     return RA_OK;
 }
 
-struct ra_span ra_without_comment(struct ra_span line) {
-    const char *end = ra_span_end(line);
+struct ra_view ra_without_comment(struct ra_view line) {
+    const char *end = ra_view_end(line);
     for (const char *at = line.at; (at = memchr(at, '/', (size_t)(end - at))); at++)
         if (at + 1 < end && at[1] == '/')
-            return ra_span_trim(ra_span_between(line.at, at));
-    return ra_span_trim(line);
+            return ra_view_trim(ra_view_between(line.at, at));
+    return ra_view_trim(line);
 }
 
 static enum ra_status fail_to_read(struct ra_error *error) {
@@ -127,7 +127,7 @@ static enum ra_status read_all(struct ra_source *source, int file, size_t first_
         source->text[source->size] = '\0';
         if (!got)
             return RA_OK;
-        struct ra_span text = {source->text, source->size};
+        struct ra_view text = {source->text, source->size};
         enum ra_status status = text.length > RA_MAX_FILE_SIZE ? refuse_size(error) : refuse_binary(text, from, error);
         if (status == RA_OK)
             status = refuse_long_lines(text, &line_start, error);

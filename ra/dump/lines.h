@@ -2,13 +2,13 @@
  *
  *     struct ra_lines lines;
  *     if (ra_lines_open(&lines, text, size, error) == RA_OK)
- *         for (struct ra_span line; ra_lines_next(&lines, &line);)
+ *         for (struct ra_view line; ra_lines_next(&lines, &line);)
  *             parse(ra_without_comment(line), lines.number);
  */
 #ifndef RA_DUMP_LINES_H
 #define RA_DUMP_LINES_H
 
-#include "ra/dump/span.h"
+#include "ra/dump/view.h"
 
 #define RA_MAX_FILE_SIZE ((size_t)1 << 30)
 #define RA_MAX_LINE_LENGTH ((size_t)16 << 20)
@@ -34,9 +34,9 @@ struct ra_lines {
 enum ra_status ra_lines_open(struct ra_lines *lines, const char *text, size_t size, struct ra_error *error);
 
 /* The next line, untrimmed, without its LF, CRLF or lone CR. False at the end. */
-bool ra_lines_next(struct ra_lines *lines, struct ra_span *line);
+bool ra_lines_next(struct ra_lines *lines, struct ra_view *line);
 
 /* What comes before two slashes, trimmed. */
-struct ra_span ra_without_comment(struct ra_span line);
+struct ra_view ra_without_comment(struct ra_view line);
 
 #endif

@@ -14,18 +14,18 @@ bool ra_reader_had_memory(struct ra_reader *reader, bool allocated) {
     return allocated;
 }
 
-const char *ra_reader_keep(struct ra_reader *reader, struct ra_span text) {
+const char *ra_reader_keep(struct ra_reader *reader, struct ra_view text) {
     uint32_t id = ra_names_intern(&reader->dump->strings, text.at, text.length);
     return ra_reader_had_memory(reader, id != RA_NONE) ? ra_names_text(&reader->dump->strings, id) : NULL;
 }
 
-bool ra_reader_fold(struct ra_reader *reader, struct ra_span text, struct ra_span *folded) {
+bool ra_reader_fold(struct ra_reader *reader, struct ra_view text, struct ra_view *folded) {
     struct ra_text *buffer = &reader->folded;
     ra_text_clear(buffer);
     ra_text_append(buffer, text.at, text.length);
     for (uint32_t i = 0; i < buffer->length; i++)
         buffer->at[i] = ra_lower(buffer->at[i]);
-    *folded = (struct ra_span){ra_text_string(buffer), buffer->length};
+    *folded = (struct ra_view){ra_text_string(buffer), buffer->length};
     return ra_reader_had_memory(reader, !buffer->failed);
 }
 
@@ -45,7 +45,7 @@ void ra_reader_close_function(struct ra_reader *reader) {
     }
 }
 
-bool ra_reader_open_function(struct ra_reader *reader, struct ra_span name, enum ra_scope scope) {
+bool ra_reader_open_function(struct ra_reader *reader, struct ra_view name, enum ra_scope scope) {
     ra_reader_close_function(reader);
     struct ra_dump *dump = reader->dump;
     struct ra_dump_function function = {.member = reader->disassembly.member,
@@ -61,10 +61,10 @@ bool ra_reader_open_function(struct ra_reader *reader, struct ra_span name, enum
 }
 
 static bool be_in_function(struct ra_reader *reader) {
-    return reader->scope != RA_SCOPE_NONE || ra_reader_open_function(reader, ra_span_of(""), RA_SCOPE_GUESSED);
+    return reader->scope != RA_SCOPE_NONE || ra_reader_open_function(reader, ra_view_of(""), RA_SCOPE_GUESSED);
 }
 
-struct ra_dump_op *ra_reader_add_op(struct ra_reader *reader, struct ra_span text, const char *unreadable) {
+struct ra_dump_op *ra_reader_add_op(struct ra_reader *reader, struct ra_view text, const char *unreadable) {
     if (text.length > RA_MAX_OP_LENGTH) {
         ra_reader_fail(reader, "the op is longer than the limit of %u characters", RA_MAX_OP_LENGTH);
         return NULL;
@@ -83,7 +83,7 @@ struct ra_dump_op *ra_reader_add_op(struct ra_reader *reader, struct ra_span tex
     return ra_vec_last(&dump->ops);
 }
 
-bool ra_reader_add_label(struct ra_reader *reader, struct ra_span name) {
+bool ra_reader_add_label(struct ra_reader *reader, struct ra_view name) {
     struct ra_dump *dump = reader->dump;
     if (!be_in_function(reader))
         return false;
@@ -91,7 +91,7 @@ bool ra_reader_add_label(struct ra_reader *reader, struct ra_span name) {
     return ra_reader_had_memory(reader, ra_vec_push(&dump->labels, label));
 }
 
-bool ra_reader_add_datum(struct ra_reader *reader, struct ra_span text, uint64_t address) {
+bool ra_reader_add_datum(struct ra_reader *reader, struct ra_view text, uint64_t address) {
     struct ra_dump *dump = reader->dump;
     struct ra_dump_datum datum = {text, reader->line, dump->ops.count, address, NULL};
     return reader->scope == RA_SCOPE_NONE || ra_reader_had_memory(reader, ra_vec_push(&dump->data, datum));

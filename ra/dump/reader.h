@@ -37,7 +37,7 @@ struct ra_disassembly_state {
     bool shows_bytes;
     const char *member;
     uint64_t address;     /* of the latest symbol, op or datum */
-    struct ra_span stray; /* the first line since the latest op that is no part of a disassembly */
+    struct ra_view stray; /* the first line since the latest op that is no part of a disassembly */
     uint32_t stray_line;
 };
 
@@ -61,38 +61,38 @@ bool ra_reader_fail(struct ra_reader *reader, const char *format, ...) RA_PRINTF
 /* Returns `allocated`, and fails if it is false. */
 bool ra_reader_had_memory(struct ra_reader *reader, bool allocated);
 /* A copy that the dump owns, or NULL. */
-const char *ra_reader_keep(struct ra_reader *reader, struct ra_span text);
+const char *ra_reader_keep(struct ra_reader *reader, struct ra_view text);
 /* In lower case, until the next call. */
-bool ra_reader_fold(struct ra_reader *reader, struct ra_span text, struct ra_span *folded);
+bool ra_reader_fold(struct ra_reader *reader, struct ra_view text, struct ra_view *folded);
 
-bool ra_reader_open_function(struct ra_reader *reader, struct ra_span name, enum ra_scope scope);
+bool ra_reader_open_function(struct ra_reader *reader, struct ra_view name, enum ra_scope scope);
 void ra_reader_close_function(struct ra_reader *reader);
 /* NULL on failure. `unreadable` is a literal, or NULL. */
-struct ra_dump_op *ra_reader_add_op(struct ra_reader *reader, struct ra_span text, const char *unreadable);
-bool ra_reader_add_label(struct ra_reader *reader, struct ra_span name);
-bool ra_reader_add_datum(struct ra_reader *reader, struct ra_span text, uint64_t address);
+struct ra_dump_op *ra_reader_add_op(struct ra_reader *reader, struct ra_view text, const char *unreadable);
+bool ra_reader_add_label(struct ra_reader *reader, struct ra_view name);
+bool ra_reader_add_datum(struct ra_reader *reader, struct ra_view text, uint64_t address);
 
 /* assembly.c: a line of an op dump or of a compiler's listing. */
-bool ra_read_assembly(struct ra_reader *reader, struct ra_span line);
+bool ra_read_assembly(struct ra_reader *reader, struct ra_view line);
 bool ra_finish_assembly(struct ra_reader *reader);
 
 /* directives.c: a statement that starts with a dot. */
-bool ra_read_directive(struct ra_reader *reader, struct ra_span statement);
-bool ra_is_data_directive(struct ra_span statement);
+bool ra_read_directive(struct ra_reader *reader, struct ra_view statement);
+bool ra_is_data_directive(struct ra_view statement);
 
 /* disassembly.c */
-bool ra_starts_disassembly(struct ra_span line);
-bool ra_read_disassembly(struct ra_reader *reader, struct ra_span line);
+bool ra_starts_disassembly(struct ra_view line);
+bool ra_read_disassembly(struct ra_reader *reader, struct ra_view line);
 bool ra_finish_disassembly(struct ra_reader *reader);
 
 /* claims.c */
 /* Splits a line at `// ra:`, if it has that. */
-bool ra_find_claims(struct ra_span line, struct ra_span *before, struct ra_span *claims);
+bool ra_find_claims(struct ra_view line, struct ra_view *before, struct ra_view *claims);
 /* Fails for a comment that was surely meant as claims, which would otherwise go unchecked. */
-bool ra_refuse_misspelt_claims(struct ra_reader *reader, struct ra_span comment);
+bool ra_refuse_misspelt_claims(struct ra_reader *reader, struct ra_view comment);
 /* These two are about the latest op. */
-bool ra_read_claims(struct ra_reader *reader, struct ra_span text);
-bool ra_read_rewrite(struct ra_reader *reader, struct ra_span text);
-bool ra_read_untracked(struct ra_reader *reader, struct ra_span text);
+bool ra_read_claims(struct ra_reader *reader, struct ra_view text);
+bool ra_read_rewrite(struct ra_reader *reader, struct ra_view text);
+bool ra_read_untracked(struct ra_reader *reader, struct ra_view text);
 
 #endif
