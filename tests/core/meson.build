@@ -1,0 +1,4 @@
+test(
+  'core',
+  executable('core_tests', files('builder.c', 'containers.c', 'dominance.c', 'report.c'), dependencies: test_deps),
+)
