@@ -317,6 +317,8 @@ bool ra_number_values(struct ra_numbering *numbering, const struct ra_route *rou
                         .numbered = numbered,
                         .before = side == RA_AFTER ? &sides[RA_BEFORE] : NULL};
     const struct ra_graph *graph = &route->graph;
+    if (side == RA_AFTER)
+        values->first_after_term = values->terms.count;
     if (!ra_place_phis(&numbering->placement, route, side, exit_reads, values->effort) ||
         !ra_allocated(values->effort, start(&walk)))
         return false;

@@ -57,7 +57,8 @@ struct ra_values {
     RA_VEC(struct ra_value) values;
     RA_VEC(struct ra_piece) pieces;
     RA_VEC(struct ra_slice) slices;
-    RA_VEC(struct ra_term) terms;
+    RA_VEC(struct ra_term) terms; /* of the before side, of the after side, then those made by substitution */
+    uint32_t first_after_term;
 };
 
 /* Once the effort has run out, these calls return undefined values, and no result may be trusted. */
@@ -66,6 +67,12 @@ void ra_values_free(struct ra_values *values);
 
 static inline uint32_t ra_value_add(struct ra_values *values, struct ra_value value) {
     return ra_allocated(values->effort, ra_vec_push(&values->values, value)) ? values->values.count - 1 : RA_UNDEFINED;
+}
+
+static inline uint8_t ra_constant_byte(const struct ra_value *constant, uint32_t offset) {
+    if (offset >= 8)
+        return constant->part >> 31 ? UINT8_MAX : 0;
+    return (uint8_t)((offset < 4 ? constant->source : constant->part) >> offset % 4 * 8);
 }
 
 struct ra_run ra_mix_run(const struct ra_values *values, const struct ra_value *mix, uint32_t offset);

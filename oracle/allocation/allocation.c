@@ -12,7 +12,7 @@
 #include <string.h>
 
 /* Real functions spend about 3 for each operand. The floor lets small functions be as awkward as they like. */
-enum { EFFORT_FLOOR = 30000000, EFFORT_PER_OPERAND = 40, TRACING_FLOOR = 100000, TRACING_PER_OPERAND = 20 };
+enum { EFFORT_FLOOR = 25000000, EFFORT_PER_OPERAND = 20, TRACING_FLOOR = 100000, TRACING_PER_OPERAND = 20 };
 
 struct ra_prover *ra_prover_new(void) {
     return calloc(1, sizeof(struct ra_prover));

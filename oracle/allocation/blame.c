@@ -44,16 +44,35 @@ static RA_INLINE uint32_t check_in_order(struct ra_prover *prover, struct ra_ter
     return prover->blame.misreads.count - known;
 }
 
+/* How unlikely it is that these misreads set the right inputs against each other. Pure ops mostly keep their order, and
+ * a sum of squares is least where they do. */
+static double strain(const struct ra_prover *prover, uint32_t first, uint32_t count) {
+    const struct ra_values *values = &prover->values;
+    double sum = 0;
+    for (uint32_t i = first; i < first + count; i++) {
+        const struct ra_refutation *why = &prover->equality.refutations.at[prover->blame.misreads.at[i].refutation];
+        double distance = values->terms.count;
+        if (why->inputs_differ)
+            distance = (double)values->values.at[why->held].source - values->first_after_term -
+                       values->values.at[why->wanted].source;
+        sum += distance * distance;
+    }
+    return sum;
+}
+
 static uint32_t check_inputs(struct ra_prover *prover, struct ra_term_pair pair) {
+    uint32_t first = prover->blame.misreads.count;
     uint32_t straight = check_in_order(prover, pair);
     if (!straight || !ra_swap_uses(&prover->equality, &pair))
         return straight;
     uint32_t swapped = check_in_order(prover, pair);
-    prover->blame.misreads.count -= swapped;
-    if (swapped >= straight)
-        return straight;
-    prover->blame.misreads.count -= straight;
-    return check_in_order(prover, pair);
+    bool swap = swapped < straight ||
+                (swapped == straight && strain(prover, first + straight, swapped) < strain(prover, first, straight));
+    if (swap)
+        memmove(&prover->blame.misreads.at[first], &prover->blame.misreads.at[first + straight],
+                swapped * sizeof(struct ra_misread));
+    prover->blame.misreads.count = first + (swap ? swapped : straight);
+    return prover->blame.misreads.count - first;
 }
 
 static void check_preserved(struct ra_prover *prover, struct ra_term_pair pair) {
@@ -71,7 +90,7 @@ static void check_preserved(struct ra_prover *prover, struct ra_term_pair pair) 
 static bool note_twins(struct ra_prover *prover) {
     struct ra_blame *blame = &prover->blame;
     if (!ra_ids_fill(&blame->twin, prover->values.terms.count, RA_NONE) ||
-        !ra_ids_fill(&blame->blamed_for, prover->values.terms.count, RA_NONE))
+        !ra_ids_fill(&blame->is_blamed, prover->values.terms.count, false))
         return false;
     struct ra_term_pair pair;
     for (uint32_t goal = 0; goal < prover->equality.goals.count; goal++)
@@ -136,11 +155,14 @@ static bool passes_blame_on(struct ra_prover *prover, const struct ra_misread *m
     uint32_t after = pair.term[RA_AFTER];
     if (values->terms.at[after].node == RA_NONE || values->terms.at[pair.term[RA_BEFORE]].node == RA_NONE)
         return false;
-    if (prover->blame.blamed_for.at[after] != RA_NONE)
-        return prover->blame.blamed_for.at[after] == pair.term[RA_BEFORE];
+    /* An op that was moved above the inputs that it needs is not helped by looking at the ones that it has. */
+    if (values->values.at[why.wanted].rank / 2 > prover->route.graph.depth_order.at[values->terms.at[after].node])
+        return false;
+    if (prover->blame.is_blamed.at[after])
+        return true;
     if (twin_of(prover, after) != RA_NONE)
         return false;
-    prover->blame.blamed_for.at[after] = pair.term[RA_BEFORE];
+    prover->blame.is_blamed.at[after] = true;
     check_inputs(prover, pair);
     return true;
 }
@@ -277,7 +299,7 @@ void ra_find_misreads(struct ra_prover *prover) {
 void ra_blame_free(struct ra_blame *blame) {
     free(blame->misreads.at);
     free(blame->twin.at);
-    free(blame->blamed_for.at);
+    free(blame->is_blamed.at);
     free(blame->cause.at);
     free(blame->first_of_cause.at);
     free(blame->last_of_cause.at);

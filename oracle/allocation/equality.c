@@ -17,6 +17,7 @@
 #include "oracle/allocation/equality.h"
 
 #include "oracle/allocation/changes.h"
+#include "oracle/allocation/outline.h"
 
 #include <string.h>
 
@@ -37,7 +38,7 @@ bool ra_equality_reset(struct ra_equality *equality, const struct ra_route *rout
     equality->route = route;
     equality->values = values;
     equality->goals.count = equality->waiters.count = equality->refutations.count = 0;
-    equality->stack.count = equality->touched.count = equality->failing.count = 0;
+    equality->stack.count = equality->touched.count = equality->failing.count = equality->outlines.count = 0;
     ra_index_clear(&equality->other_goals);
     ra_substitution_reset(&equality->substitution);
     return ra_allocated(values->effort, ra_ids_fill(&equality->first_goal, values->values.count, RA_NONE));
@@ -50,6 +51,7 @@ void ra_equality_free(struct ra_equality *equality) {
     ra_index_free(&equality->other_goals);
     free(equality->waiters.at);
     free(equality->refutations.at);
+    free(equality->outlines.at);
     free(equality->stack.at);
     free(equality->touched.at);
     free(equality->failing.at);
@@ -84,17 +86,11 @@ static inline uint32_t find_goal(struct ra_equality *equality, struct ra_goal ke
     return ra_allocated(effort, ra_vec_push(&equality->goals, key)) ? equality->goals.count - 1 : HOLDS;
 }
 
-static uint8_t constant_byte(const struct ra_value *constant, uint32_t offset) {
-    if (offset >= 8)
-        return constant->part >> 31 ? UINT8_MAX : 0;
-    return (uint8_t)((offset < 4 ? constant->source : constant->part) >> offset % 4 * 8);
-}
-
 /* How many bytes are equal before the first that is not. */
 static uint32_t equal_constant_bytes(const struct ra_equality *equality, struct ra_run before, struct ra_run after) {
     uint32_t count = 0;
-    while (count < after.size && constant_byte(value_of(equality, before.value), before.offset + count) ==
-                                     constant_byte(value_of(equality, after.value), after.offset + count))
+    while (count < after.size && ra_constant_byte(value_of(equality, before.value), before.offset + count) ==
+                                     ra_constant_byte(value_of(equality, after.value), after.offset + count))
         count++;
     return count;
 }
@@ -132,14 +128,11 @@ static inline uint32_t compare_runs(struct ra_equality *equality, struct ra_run 
         after = (struct ra_run){after.value - y->part, 0, 0};
         mode = 0;
     }
-    struct ra_goal key = {{before.value, after.value},
-                          {(uint16_t)before.offset, (uint16_t)after.offset},
-                          (uint16_t)after.size,
-                          (uint8_t)mode,
-                          IDLE,
-                          RA_NONE,
-                          0,
-                          false};
+    struct ra_goal key = {.value = {before.value, after.value},
+                          .offset = {(uint16_t)before.offset, (uint16_t)after.offset},
+                          .size = (uint16_t)after.size,
+                          .mode = (uint8_t)mode,
+                          .link = RA_NONE};
     bool after_owns = y->kind == RA_VALUE_PHI || x->kind != RA_VALUE_PHI;
     return find_goal(equality, key, after_owns ? after.value : before.value);
 }
@@ -317,9 +310,28 @@ struct ra_claim ra_input_claim(struct ra_equality *equality, const struct ra_ter
     return claim;
 }
 
+static bool swapping_looks_better(const struct ra_equality *equality, struct ra_term_pair pair) {
+    if (!equality->outlines.count || !ra_swap_uses(equality, &pair))
+        return false;
+    const struct ra_values *values = equality->values;
+    const struct ra_slice *before = &values->slices.at[values->terms.at[pair.term[RA_BEFORE]].first_slice];
+    const struct ra_slice *after = &values->slices.at[values->terms.at[pair.term[RA_AFTER]].first_slice];
+    return ra_slice_outline(&equality->outlines, values, before[pair.swapped[0]]) !=
+           ra_slice_outline(&equality->outlines, values, after[pair.swapped[0]]);
+}
+
 static void require_inputs(struct ra_equality *equality, uint32_t number, struct ra_goal goal) {
     struct ra_term_pair pair = terms_of(equality, &goal);
-    if (goal.attempt)
+    if (!equality->outlines.count && equality->goals.count > equality->values->terms.count)
+        ra_allocated(equality->values->effort,
+                     ra_outline_terms(&equality->outlines, equality->values, equality->route));
+    if (ra_outlines_differ(&equality->outlines, pair.term[RA_BEFORE], pair.term[RA_AFTER])) {
+        give_up_attempt(equality, number, (struct ra_refutation){0}, RA_NONE);
+        return;
+    }
+    if (!goal.attempt)
+        goal.swaps_first = equality->goals.at[number].swaps_first = swapping_looks_better(equality, pair);
+    if (goal.swaps_first == !goal.attempt)
         ra_swap_uses(equality, &pair);
     const struct ra_op *op = op_of(equality, RA_AFTER, pair.term[RA_AFTER]);
     for (uint32_t input = 0; input < op->clobbers - op->inputs; input++) {
@@ -407,7 +419,7 @@ static void expand(struct ra_equality *equality, uint32_t number) {
 }
 
 static void solve(struct ra_equality *equality, uint32_t root) {
-    enum { COST_OF_A_GOAL = 2 };
+    enum { COST_OF_A_GOAL = 4 };
     enqueue(equality, root);
     while (equality->stack.count && ra_spend(equality->values->effort, COST_OF_A_GOAL)) {
         uint32_t number = equality->stack.at[--equality->stack.count];

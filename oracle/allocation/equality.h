@@ -27,7 +27,8 @@ struct ra_goal {
     uint8_t mode, state;
     uint32_t link; /* the first waiter, or once refuted the refutation */
     uint8_t attempt;
-    bool kind_was_asked;
+    bool kind_was_asked; /* of a goal with a phi */
+    bool swaps_first;    /* of two commutative ops */
 };
 
 /* A goal that fails if the one that it waits for does. */
@@ -46,6 +47,7 @@ struct ra_equality {
     struct ra_index other_goals;
     RA_VEC(struct ra_waiter) waiters;
     RA_VEC(struct ra_refutation) refutations;
+    ra_ids outlines; /* by term; empty until there are more goals than terms */
     ra_ids stack, touched, failing;
 };
 

@@ -46,12 +46,22 @@ static int64_t constant_of(const struct ra_value *value) {
     return (int64_t)((uint64_t)value->part << 32 | value->source);
 }
 
+static const char *result_words(const struct story *story, enum ra_side side, uint32_t op, uint32_t def) {
+    const struct ra_function *function = story->prover->route.function[side];
+    const char *text = ra_op_site(story->wording, side, op).op;
+    if (function->ops.at[op].inputs - function->ops.at[op].defs == 1)
+        return ra_words(story->wording, "the result of '%s'", text);
+    return ra_words(story->wording, "the result in %s of '%s'",
+                    ra_operand_words(story->wording, side, &function->operands.at[def]), text);
+}
+
 static const char *wanted_words(const struct story *story) {
     const struct ra_value *wanted = wanted_of(story);
     const struct ra_vocabulary *vocabulary = after_of(story)->vocabulary;
     const struct ra_term *term = defining_term(story->prover, wanted, RA_BEFORE);
     if (term)
-        return ra_words(story->wording, "the result of '%s'", ra_op_site(story->wording, RA_BEFORE, term->op).op);
+        return result_words(story, RA_BEFORE, term->op,
+                            story->prover->route.function[RA_BEFORE]->ops.at[term->op].defs + wanted->part);
     if (wanted->kind == RA_VALUE_ENTRY)
         return ra_words(story->wording, "what %s held at entry", root_words(vocabulary, wanted->source));
     if (wanted->kind == RA_VALUE_SYMBOL)
@@ -76,7 +86,7 @@ static const char *held_words(const struct story *story) {
     const struct ra_operand *source = ra_copied_operand(&story->prover->tracer, origin, &unused);
     switch (origin->kind) {
     case RA_WRITE_DEF:
-        return source ? copied_words(story, source, op) : ra_words(wording, "the result of '%s'", op);
+        return source ? copied_words(story, source, op) : result_words(story, RA_AFTER, origin->op, origin->operand);
     case RA_WRITE_REST:
         return ra_words(wording, "what '%s' leaves beside its result", op);
     case RA_WRITE_CLOBBER:
@@ -165,9 +175,11 @@ static const char *headline(const struct story *story, const char *op) {
         return ra_words(wording, "'%s' reads %s, which leaves out byte %u of %s", op, story->place_words,
                         story->why.byte, value);
     const char *part = story->why.byte ? ra_words(wording, "byte %u of it", story->why.byte) : "it";
-    const char *order = writes_wanted_value(story, &story->origin) && !story->why.inputs_differ
-                            ? ", but another part or execution of it"
-                            : "";
+    const char *order = "";
+    if (story->why.inputs_differ)
+        order = ", which had other inputs";
+    else if (writes_wanted_value(story, &story->origin))
+        order = ", from another part or execution of it";
     if (!was)
         return ra_words(wording, "'%s' returns without restoring the callee-saved %s: %s holds %s%s", op,
                         story->place_words, part, held_words(story), order);

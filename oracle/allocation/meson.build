@@ -6,6 +6,7 @@ library_sources += files(
   'equality.c',
   'explain.c',
   'lockstep.c',
+  'outline.c',
   'trace.c',
   'wording.c',
 )

@@ -18,9 +18,9 @@ struct ra_misread {
 
 struct ra_blame {
     RA_VEC(struct ra_misread) misreads;
-    ra_ids twin;       /* by term of the after side: an equal term of the before side */
-    ra_ids blamed_for; /* by term of the after side: the term that its inputs were checked against */
-    ra_ids cause;      /* by value: union-find over the values of the before side */
+    ra_ids twin;      /* by term of the after side: an equal term of the before side */
+    ra_ids is_blamed; /* by term of the after side: its inputs were checked on their own */
+    ra_ids cause;     /* by value: union-find over the values of the before side */
     ra_ids first_of_cause, last_of_cause;
 };
 

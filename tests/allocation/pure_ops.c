@@ -79,12 +79,10 @@ Test(pure_ops, may_not_be_repeated_after_their_input_has_moved_on) {
         "r0");
 }
 
-Test(pure_ops, a_proof_that_would_not_end_leaves_the_function_unchecked) {
-    /* Undefined on one entry to the loop, so that each round of substitution holds and asks for another. */
-    const char *before = "l:; pure %0 = next %0; pure %1 = neg %0; use %1; branch -> l, e; e:; ret";
-    struct outcome outcome =
-        check_pair(before, "pure r1 = next r0; pure r1 = neg r1; l:; use r1; branch -> l, e; e:; ret");
-    cr_expect_neq(outcome.verdict, RA_CONSISTENT, "%s", outcome.text);
+Test(pure_ops, an_undefined_start_does_not_excuse_later_rounds) {
+    struct outcome outcome = check_pair("l:; pure %1 = neg %0; use %1; pure %0 = next %0; branch -> l, e; e:; ret",
+                                        "pure r1 = neg r0; l:; use r1; branch -> l, e; e:; ret");
+    cr_expect_eq(outcome.verdict, RA_FAULTY, "%s", outcome.text);
 }
 
 Test(pure_ops, only_commutative_ops_may_swap_their_first_two_uses) {
@@ -101,5 +99,5 @@ Test(pure_ops, commute_inside_a_loop) {
         before,
         "r0, r1 = args; l:; pure commutative r2 = add r1, r0; r0 = copy r1; r1 = copy r2; branch r2 -> l, e; e:; ret");
     expect_wrong_value(
-        before, "r0, r1 = args; l:; pure commutative r2 = add r1, r0; r1 = copy r2; branch r2 -> l, e; e:; ret", "r0");
+        before, "r0, r1 = args; l:; pure commutative r2 = add r1, r0; r1 = copy r2; branch r2 -> l, e; e:; ret", NULL);
 }

@@ -83,3 +83,20 @@ Test(scale, long_chain_of_commuted_pure_ops) {
 Test(scale, long_chain_of_phis) {
     check_shape(diamond_chain);
 }
+
+Test(scale, a_function_past_the_limit_on_work_is_unchecked) {
+    enum { WAYS = 5200 }; /* each register has a phi with an input for each way */
+    struct ra_text text = {0};
+    ra_text_put(&text, "switch -> end");
+    for (int i = 0; i < WAYS; i++)
+        ra_text_printf(&text, ", c%d", i);
+    for (int i = 0; i < WAYS; i++)
+        ra_text_printf(&text, "; c%d:; r%d = case; jump -> end", i, i);
+    ra_text_put(&text, "; end:");
+    for (int i = 0; i < WAYS; i++)
+        ra_text_printf(&text, "; use r%d", i);
+    struct outcome outcome = check_pair(text.at, text.at);
+    cr_expect_eq(outcome.verdict, RA_INCOMPLETE);
+    expect_says(outcome, "limit on work");
+    ra_text_free(&text);
+}
