@@ -4,7 +4,7 @@ project(
   version: '0.1.0',
   license: 'Apache-2.0 WITH LLVM-exception',
   meson_version: '>=1.0.0',
-  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=debugoptimized'],
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=debugoptimized', 'pkgconfig.relocatable=true'],
 )
 
 cc = meson.get_compiler('c')
@@ -25,17 +25,24 @@ strict_args = cc.get_supported_arguments(
 xxhash = dependency('libxxhash')
 threads = dependency('threads')
 dl = cc.find_library('dl', required: false)
-jansson = dependency('jansson', required: get_option('cli'))
-unicorn = dependency('unicorn', version: '>=2.0.1', required: get_option('unicorn'))
+
+# Inside another project's build, only the library is made unless more is asked for.
+wanted = {}
+foreach feature : ['cli', 'llvm', 'unicorn', 'tests']
+  wanted += {feature: get_option(feature).disable_auto_if(meson.is_subproject())}
+endforeach
+
+jansson = dependency('jansson', required: wanted['llvm'].enabled() or wanted['cli'].disabled() ? wanted['llvm'] : wanted['cli'])
+unicorn = dependency('unicorn', version: '>=2.0.1', required: wanted['unicorn'])
 
 # Meson's own LLVM dependency looks only for the versions that were out before Meson itself.
 llvm = dependency('', required: false)
-llvm_config = find_program('llvm-config-22', 'llvm-config', version: ['>=22', '<23'], required: get_option('llvm'))
+llvm_config = find_program('llvm-config-22', 'llvm-config', version: ['>=22', '<23'], required: wanted['llvm'])
 if llvm_config.found()
   llvm_include_dir = run_command(llvm_config, '--includedir', check: true).stdout().strip()
   llvm_bin_dir = run_command(llvm_config, '--bindir', check: true).stdout().strip()
   llvm_headers = declare_dependency(compile_args: ['-isystem', llvm_include_dir])
-  if cc.has_header('llvm-c/Core.h', dependencies: llvm_headers, required: get_option('llvm'))
+  if cc.has_header('llvm-c/Core.h', dependencies: llvm_headers, required: wanted['llvm'])
     llvm = declare_dependency(
       dependencies: llvm_headers,
       link_args: run_command(llvm_config, '--ldflags', '--libs', '--link-shared', check: true).stdout().split(),
@@ -43,8 +50,7 @@ if llvm_config.found()
   endif
 endif
 
-tests_wanted = get_option('tests').disable_auto_if(meson.is_subproject())
-criterion = dependency('criterion', required: tests_wanted)
+criterion = dependency('criterion', required: wanted['tests'])
 
 public_includes = include_directories('ra/include')
 includes = [include_directories('.'), public_includes]
@@ -86,16 +92,39 @@ if unicorn.found()
 endif
 if llvm.found()
   subdir('plugin/assembler')
-  if jansson.found()
-    subdir('plugin/llvm')
-  endif
 endif
-build_cli = jansson.found() and get_option('cli').allowed()
+has_plugin = llvm.found() and jansson.found()
+if has_plugin
+  subdir('plugin/llvm')
+endif
+programs = []
+build_cli = jansson.found() and wanted['cli'].allowed()
 if build_cli
   subdir('cli')
+  if is_variable('cli_sources')
+    # Defined here, so that it is built at the top of the build folder.
+    racheck = executable('racheck', cli_sources, c_args: strict_args, dependencies: cli_deps, install: true)
+    meson.override_find_program('racheck', racheck)
+    programs += racheck
+  endif
 endif
+alias_target('product', libracheck.get_shared_lib(), programs, modules)
+subdir('packaging')
+
 if criterion.found()
   subdir('docs/examples')
   subdir('tests')
   subdir('bench')
 endif
+
+summary(
+  {
+    'library': 'built',
+    'racheck command': build_cli ? 'built' : 'left out (option cli; needs libjansson-dev)',
+    'LLVM plugin, .ll and .mir input': has_plugin ? 'built' : 'left out (option llvm; needs llvm-22-dev, libjansson-dev)',
+    'assembler module': llvm.found() ? 'built' : 'left out (option llvm; needs llvm-22-dev)',
+    'execution module': unicorn.found() ? 'built' : 'left out (option unicorn; needs libunicorn-dev)',
+    'tests and examples': criterion.found() ? 'built' : 'left out (option tests; needs libcriterion-dev)',
+  },
+  section: 'Features',
+)
