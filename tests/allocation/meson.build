@@ -16,3 +16,4 @@ test(
   ),
   timeout: 300,
 )
+test('example_in_memory', executable('in_memory', '../../docs/examples/in_memory.c', dependencies: racheck_dep))
