@@ -53,7 +53,7 @@ const char *ra_register_name(const struct ra_backend *backend, ra_reg reg, struc
     return spare->text;
 }
 
-ra_reg ra_register_named(const struct ra_backend *backend, const char *name, size_t length) {
+ra_reg ra_backend_register_named(const struct ra_backend *backend, const char *name, size_t length) {
     struct ra_spelling spare;
     for (ra_reg reg = 0; reg < backend->register_count; reg++) {
         const char *known = ra_register_name(backend, reg, &spare);

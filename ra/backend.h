@@ -50,7 +50,7 @@ struct ra_spelling {
 /* The table's name, or "r7" or "%7" in `spare`. */
 const char *ra_register_name(const struct ra_backend *backend, ra_reg reg, struct ra_spelling *spare);
 /* The register of this name in any letter case, or RA_NONE. It scans the table. */
-ra_reg ra_register_named(const struct ra_backend *backend, const char *name, size_t length);
+ra_reg ra_backend_register_named(const struct ra_backend *backend, const char *name, size_t length);
 
 /* Room for one op, which free releases. NULL without memory. */
 void *ra_op_scratch_new(const struct ra_backend *backend);
