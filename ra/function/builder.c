@@ -6,13 +6,7 @@
 /* Variables with keys below this are found through an array, the others by hash. */
 enum { NEAR_KEYS = 1 << 22 };
 
-enum group { DEFS, INPUTS, CLOBBERS, TARGETS, GROUP_COUNT };
-
-static const uint8_t group_of[] = {
-    [RA_OPERAND_DEF] = DEFS,         [RA_OPERAND_USE] = INPUTS,        [RA_OPERAND_UNDEF] = INPUTS,
-    [RA_OPERAND_IMMEDIATE] = INPUTS, [RA_OPERAND_SYMBOL] = INPUTS,     [RA_OPERAND_CLOBBER] = CLOBBERS,
-    [RA_OPERAND_TARGET] = TARGETS,   [RA_OPERAND_OVERWRITE] = TARGETS,
-};
+enum group { DEFS, INPUTS, CLOBBERS, TARGETS, NO_GROUP };
 
 struct ra_function *ra_function_new(struct ra_vocabulary *vocabulary) {
     struct ra_function *function = calloc(1, sizeof *function);
@@ -52,12 +46,12 @@ void ra_function_fail(struct ra_function *function, enum ra_status status, uint3
     va_end(arguments);
 }
 
-static bool fail_memory(struct ra_function *function) {
+RA_OUT_OF_LINE static bool fail_memory(struct ra_function *function) {
     ra_function_fail(function, RA_NO_MEMORY, 0, "%s", ra_status_text(RA_NO_MEMORY));
     return false;
 }
 
-static bool refuse(struct ra_function *function, uint32_t tag, const char *problem) {
+RA_OUT_OF_LINE static bool refuse(struct ra_function *function, uint32_t tag, const char *problem) {
     ra_function_fail(function, RA_BAD_INPUT, tag, "%s", problem);
     return false;
 }
@@ -135,7 +129,7 @@ void ra_function_block(struct ra_function *function, uint32_t number, ra_name la
     }
 }
 
-static uint32_t find_far_or_new_variable(struct ra_function *function, uint32_t id) {
+RA_OUT_OF_LINE static uint32_t find_far_or_new_variable(struct ra_function *function, uint32_t id) {
     uint32_t key = variable_key(id);
     uint32_t variable = function->variables.count;
     if (!ra_vec_reserve(&function->variables, variable + 1))
@@ -157,7 +151,7 @@ static uint32_t find_far_or_new_variable(struct ra_function *function, uint32_t 
     return variable;
 }
 
-static bool resolve_place(struct ra_function *function, struct ra_place *place, uint32_t tag) {
+static RA_INLINE bool resolve_place(struct ra_function *function, struct ra_place *place, uint32_t tag) {
     enum ra_place_kind kind = ra_place_kind(*place);
     if (kind == RA_PLACE_REGISTER)
         return ra_resolve_register(function->vocabulary, place) ||
@@ -165,67 +159,84 @@ static bool resolve_place(struct ra_function *function, struct ra_place *place, 
     uint32_t end = (uint32_t)place->offset + place->size;
     if (kind > RA_PLACE_SLOT || end > RA_MAX_PLACE_BYTES)
         return refuse(function, tag, "an operand is past the limits: numbers up to 1073741823, and 4096 bytes");
-    if (!place->size && place->offset)
-        return refuse(function, tag, "an operand names no bytes");
 
     uint32_t key = variable_key(place->id);
     uint32_t number = key < function->near_variables.count ? function->near_variables.at[key] : RA_NONE;
     if (number == RA_NONE && (number = find_far_or_new_variable(function, place->id)) == RA_NONE)
         return fail_memory(function);
-    struct ra_variable *variable = &function->variables.at[number];
-    variable->size = (uint16_t)ra_max(variable->size, end);
-    variable->is_unsized |= !place->size;
     place->id = (uint32_t)kind << 30 | number;
-    return true;
+    struct ra_variable *variable = &function->variables.at[number];
+    if (place->size)
+        variable->size = (uint16_t)ra_max(variable->size, end);
+    else
+        variable->is_unsized = true;
+    return place->size || !end || refuse(function, tag, "an operand names no bytes");
 }
 
-static bool resolve_operand(struct ra_function *function, struct ra_operand *operand, uint32_t tag) {
-    if (operand->reg_class > function->vocabulary->classes.count)
-        return refuse(function, tag, "an operand's class was never declared");
-    switch (operand->kind) {
-    case RA_OPERAND_UNDEF:
-    case RA_OPERAND_IMMEDIATE:
-        return true;
-    case RA_OPERAND_SYMBOL:
-        return operand->symbol < function->vocabulary->names.entries.count ||
-               refuse(function, tag, "a symbol is not a name of this vocabulary");
-    case RA_OPERAND_TARGET:
-        return reach_block(function, operand->block, tag);
-    default:
+static RA_INLINE bool resolve_input(struct ra_function *function, struct ra_operand *operand, uint32_t tag) {
+    if (operand->kind == RA_OPERAND_USE)
         return resolve_place(function, &operand->place, tag);
-    }
+    return operand->kind != RA_OPERAND_SYMBOL || operand->symbol < function->vocabulary->names.entries.count ||
+           refuse(function, tag, "a symbol is not a name of this vocabulary");
 }
 
-/* Copies the operands in, sorted into their groups, and sets the op's bounds. */
-static bool take_operands(struct ra_function *function, struct ra_op *op, const struct ra_operand *operands,
-                          size_t count) {
-    /* The four counts share a word while that cannot overflow; a counter in memory would stall each next operand. */
-    uint32_t sizes[GROUP_COUNT] = {0};
-    for (size_t i = 0; i < count;) {
-        uint64_t packed = 0;
-        for (size_t end = count - i > UINT16_MAX ? i + UINT16_MAX : count; i < end; i++) {
-            if (operands[i].kind >= RA_COUNT_OF(group_of))
-                return refuse(function, op->tag, "an operand is of no known kind");
-            packed += (uint64_t)1 << 16 * group_of[operands[i].kind];
-        }
-        for (unsigned group = 0; group < GROUP_COUNT; group++)
-            sizes[group] += (uint16_t)(packed >> 16 * group);
-    }
-    op->defs = function->operands.count;
-    op->inputs = op->defs + sizes[DEFS];
-    op->clobbers = op->inputs + sizes[INPUTS];
-    op->targets = op->clobbers + sizes[CLOBBERS];
-    op->end = op->targets + sizes[TARGETS];
+static enum group group_of(const struct ra_operand *operand) {
+    if (operand->kind >= RA_OPERAND_TARGET)
+        return operand->kind <= RA_OPERAND_OVERWRITE ? TARGETS : NO_GROUP;
+    return operand->kind == RA_OPERAND_DEF ? DEFS : operand->kind == RA_OPERAND_CLOBBER ? CLOBBERS : INPUTS;
+}
 
-    uint32_t next[GROUP_COUNT] = {op->defs, op->inputs, op->clobbers, op->targets};
-    for (size_t i = 0; i < count; i++) {
-        struct ra_operand *operand = &function->operands.at[next[group_of[operands[i].kind]]++];
-        *operand = operands[i];
-        op->is_constrained |= operand->reg_class || (operand->flags & (RA_OPERAND_TIED | RA_OPERAND_EARLY));
-        if (!resolve_operand(function, operand, op->tag))
-            return false;
+/* Copies in the operands of one group that come next, and returns the operand after them. */
+static RA_INLINE const struct ra_operand *take_run(struct ra_function *function, struct ra_op *op, enum group group,
+                                                   const struct ra_operand *given, const struct ra_operand *end) {
+    for (; given < end && group_of(given) == group; given++) {
+        struct ra_operand *operand = &function->operands.at[op->end++];
+        *operand = *given;
+        if (given->reg_class | given->flags) {
+            op->is_constrained |= given->reg_class || (given->flags & (RA_OPERAND_TIED | RA_OPERAND_EARLY));
+            if (given->reg_class > function->vocabulary->classes.count)
+                refuse(function, op->tag, "an operand's class was never declared");
+        }
+        if (group == INPUTS)
+            resolve_input(function, operand, op->tag);
+        else if (group == TARGETS && given->kind == RA_OPERAND_TARGET)
+            reach_block(function, given->block, op->tag);
+        else
+            resolve_place(function, &operand->place, op->tag);
     }
-    return true;
+    return given;
+}
+
+/* Takes the operands of one group. `in_order` ones start at `given`, and others may lie anywhere after it. */
+static RA_INLINE const struct ra_operand *take_group(struct ra_function *function, struct ra_op *op, enum group group,
+                                                     const struct ra_operand *given, const struct ra_operand *end,
+                                                     bool in_order) {
+    if (in_order)
+        return take_run(function, op, group, given, end);
+    for (const struct ra_operand *at = given; at < end; at += at < end)
+        at = take_run(function, op, group, at, end);
+    return given;
+}
+
+/* Copies the operands in, group by group, and sets the op's bounds. False if some were left over. */
+static RA_INLINE bool take_groups(struct ra_function *function, struct ra_op *op, const struct ra_operand *operands,
+                                  size_t count, bool in_order) {
+    const struct ra_operand *end = operands + count;
+    op->defs = op->end = function->operands.count;
+    operands = take_group(function, op, DEFS, operands, end, in_order);
+    op->inputs = op->end;
+    operands = take_group(function, op, INPUTS, operands, end, in_order);
+    op->clobbers = op->end;
+    operands = take_group(function, op, CLOBBERS, operands, end, in_order);
+    op->targets = op->end;
+    take_group(function, op, TARGETS, operands, end, in_order);
+    return op->end - op->defs == count;
+}
+
+RA_OUT_OF_LINE static bool take_shuffled(struct ra_function *function, struct ra_op *op,
+                                         const struct ra_operand *operands, size_t count) {
+    return take_groups(function, op, operands, count, false) ||
+           refuse(function, op->tag, "an operand is of no known kind");
 }
 
 static int compare_sources(const void *a, const void *b) {
@@ -290,7 +301,7 @@ static const char *check_op(struct ra_function *function, const struct ra_block 
         return target_count == 1 && op->defs == op->targets ? NULL : "a jump has one target and no other operand";
     }
     default:
-        return check_ties(function, op);
+        return op->is_constrained ? check_ties(function, op) : NULL;
     }
 }
 
@@ -313,7 +324,9 @@ void ra_function_add(struct ra_function *function, struct ra_op_head head, const
         return;
     struct ra_op *op = &function->ops.at[function->ops.count];
     *op = (struct ra_op){.name = head.name, .tag = head.tag, .kind = (uint8_t)head.kind, .flags = (uint8_t)head.flags};
-    if (!take_operands(function, op, operands, count))
+    bool taken = take_groups(function, op, count ? operands : function->operands.at, count, true) ||
+                 take_shuffled(function, op, operands, count);
+    if (!taken || function->status != RA_OK)
         return;
     struct ra_block *block = &function->blocks.at[*ra_vec_last(&function->layout)];
     const char *problem = check_op(function, block, op);

@@ -191,7 +191,7 @@ RA_API void ra_function_preserve(struct ra_function *function, struct ra_place r
  * need not agree on numbers or labels. With a label of 0, findings say b<number>. */
 RA_API void ra_function_block(struct ra_function *function, uint32_t number, ra_name label);
 
-/* Appends an op. Operands of different roles may come in any order, except that overwrites follow their target.
+/* Appends an op. Overwrites follow their target. Otherwise roles may come in any order; that of their kinds is fastest.
  * Control goes from an op to one of its targets or to the next op of its block. Nothing falls through to another
  * block: where a block's last op has no target, the function ends. Only ordered ops and jumps have targets. */
 RA_API void ra_function_add(struct ra_function *function, struct ra_op_head head, const struct ra_operand *operands,
