@@ -10,4 +10,4 @@ folders.set_quoted('RA_BUILD_ROOT', meson.global_build_root())
 folders.set_quoted('RA_BUILD_DIR', meson.project_build_root())
 configure_file(output: 'folders.h', configuration: folders)
 
-library_sources += files('module.c')
+library_sources += files('builtin.c', 'module.c')

@@ -1,0 +1,17 @@
+library_sources += files(
+  'assembly.c',
+  'catalogue.c',
+  'encoding_registers.c',
+  'encoding_shape.c',
+  'flow.c',
+  'mnemonic.c',
+  'op.c',
+  'operands.c',
+  'parse.c',
+  'print.c',
+  'registers.c',
+  'scan.c',
+  'shapes.c',
+  'size.c',
+  'spelling.c',
+)

@@ -1,0 +1,32 @@
+#include "ra/thumb2/thumb2.h"
+
+#include <string.h>
+
+const struct t2_row ra_thumb2_rows[T2_OPCODE_COUNT] = {
+#define T2_ROW(name, mnemonic, types, syntax, family) {mnemonic, #name, types, syntax, T2_FAMILY_##family},
+    T2_OPCODES(T2_ROW)
+#undef T2_ROW
+};
+
+const uint8_t ra_thumb2_family_traits[T2_FAMILY_COUNT] = {
+#define T2_TRAITS(name, traits) traits,
+    T2_FAMILIES(T2_TRAITS)
+#undef T2_TRAITS
+};
+
+_Static_assert(offsetof(struct t2_op, padding) + 1 == offsetof(struct t2_op, regs), "ops are compared as bytes");
+
+bool ra_thumb2_equal(void *context, const void *a, const void *b) {
+    (void)context;
+    const struct t2_op *left = a, *right = b;
+    size_t start = offsetof(struct t2_op, symbol_length);
+    size_t end = offsetof(struct t2_op, regs) + left->count * sizeof(ra_reg);
+    if (memcmp((const char *)a + start, (const char *)b + start, end - start) != 0)
+        return false;
+    return left->symbol == right->symbol || memcmp(left->symbol, right->symbol, left->symbol_length) == 0;
+}
+
+const char *ra_thumb2_opcode_name(void *context, uint32_t opcode) {
+    (void)context;
+    return opcode < T2_OPCODE_COUNT ? ra_thumb2_rows[opcode].name : NULL;
+}

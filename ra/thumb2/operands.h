@@ -1,0 +1,26 @@
+/* Reads an operand list by a row's syntax. */
+#ifndef RA_THUMB2_OPERANDS_H
+#define RA_THUMB2_OPERANDS_H
+
+#include "ra/thumb2/scan.h"
+
+/* Why a reading failed. Of several, the one that got furthest explains best. */
+struct t2_mismatch {
+    const char *at;
+    const char *wanted;
+    bool may_be_valid; /* an assembler could know better: a named constant, a register of another profile */
+};
+
+struct t2_reading {
+    struct t2_scanner in;
+    struct t2_op *op;
+    bool shorthand;       /* leave out the register that the syntax marks `?` */
+    bool precision_known; /* op->is_double is settled */
+    bool marked_single;   /* a virtual register had `:s` */
+    struct t2_mismatch mismatch;
+};
+
+/* Reads to the end of the text, or fills in `mismatch`. */
+bool ra_thumb2_read_operands(struct t2_reading *reading);
+
+#endif
