@@ -12,6 +12,9 @@ enum ra_status command_tables(struct run *run);
 /* print.c */
 enum ra_status command_print(struct run *run);
 
+/* summary.c */
+enum ra_status command_summary(struct run *run);
+
 /* explain.c */
 enum ra_status command_explain(struct run *run);
 

@@ -4,6 +4,7 @@
 
 #include <racheck/report.h>
 
+/* Also catches a backend that calls exit, which could otherwise pass for success. */
 void crash_install(void);
 
 /* This thread is about to hand the backend this op, or this function if the site has no op. The site's strings must

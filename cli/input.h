@@ -24,4 +24,9 @@ struct input {
 enum ra_status input_open(struct run *run, const char *path, struct input *input);
 void input_close(struct input *input);
 
+typedef enum ra_status input_visitor(struct run *run, const struct input *input);
+
+/* Opens, visits and closes each of the command's files, as jobs. */
+enum ra_status input_for_each(struct run *run, input_visitor *visit);
+
 #endif

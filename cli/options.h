@@ -48,6 +48,13 @@ struct options {
 
 enum ra_status options_parse(struct options *options, int count, char **arguments, struct ra_error *error);
 
+/* Whether the command's output is a report. */
+static inline bool options_reports(const struct options *options) {
+    enum command command = options->command;
+    return command == COMMAND_CHECK || command == COMMAND_TABLES || command == COMMAND_ALLOC ||
+           command == COMMAND_SUMMARY;
+}
+
 extern const char options_help[];
 
 #endif

@@ -1,0 +1,30 @@
+/* Lets the command link while some of its parts are missing. Each refuses to work. */
+#include "cli/run.h"
+
+#include <stdio.h>
+
+#define ABSENT(name) \
+    void name(void); \
+    __attribute__((weak)) void name(void) { \
+        fputs("racheck: error: " #name " is not built\n", stderr); \
+        _Exit(2); \
+    }
+
+ABSENT(command_alloc)
+ABSENT(command_hash)
+ABSENT(command_print)
+ABSENT(execute_listing)
+ABSENT(execute_tables)
+ABSENT(llvm_check_ir)
+ABSENT(llvm_check_mir)
+ABSENT(ra_sentinel_op)
+ABSENT(ra_sentinel_tables)
+ABSENT(ra_sentinel_records)
+ABSENT(ra_op_checker_new)
+ABSENT(ra_op_checker_free)
+
+const struct ra_backend *ra_thumb2_backend(void);
+__attribute__((weak)) const struct ra_backend *ra_thumb2_backend(void) {
+    static const struct ra_backend nameless = {.name = "thumb2", .comment_starts = "@"};
+    return &nameless;
+}

@@ -1,0 +1,44 @@
+#include "cli/input.h"
+
+#include "ra/dump/dump.h"
+
+#include <strings.h>
+
+static bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+enum ra_status input_open(struct run *run, const char *path, struct input *input) {
+    *input = (struct input){.path = path, .name = strcmp(path, "-") == 0 ? "<stdin>" : path, .target = ra_view_of("")};
+    if (has_extension(path, ".ll") || has_extension(path, ".bc") || has_extension(path, ".mir")) {
+        input->kind = has_extension(path, ".mir") ? INPUT_MIR : INPUT_IR;
+        return RA_OK;
+    }
+    enum ra_status status = ra_source_load(&input->source, path, &run->error);
+    if (status != RA_OK)
+        return run_blame(run, input->name, status);
+    input->target = ra_dump_peek_target(input->source.text, input->source.size);
+    const char *backend = run->options->backend;
+    if (ra_view_is(input->target.length || !backend ? input->target : ra_view_of(backend), "generic"))
+        input->kind = INPUT_GENERIC;
+    return RA_OK;
+}
+
+void input_close(struct input *input) {
+    ra_source_free(&input->source);
+}
+
+static enum ra_status visit_file(struct run *run, void *context, uint32_t index) {
+    input_visitor *const *visit = context;
+    struct input input;
+    enum ra_status status = input_open(run, run->options->files[index], &input);
+    if (status == RA_OK)
+        status = (*visit)(run, &input);
+    input_close(&input);
+    return status;
+}
+
+enum ra_status input_for_each(struct run *run, input_visitor *visit) {
+    return run_jobs(run, &(struct jobs){"files", run->options->file_count, 1, visit_file, (void *)&visit});
+}
