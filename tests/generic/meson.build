@@ -1,0 +1,16 @@
+random_functions = static_library(
+  'random_functions',
+  files(
+    'random/allocate.c',
+    'random/edges.c',
+    'random/generate.c',
+    'random/homes.c',
+    'random/machine.c',
+    'random/mutate.c',
+    'random/program.c',
+    'random/source.c',
+  ),
+  dependencies: internal_dep,
+)
+
+executable('soak', 'soak.c', 'trial.c', link_with: random_functions, dependencies: internal_dep)
