@@ -1,8 +1,6 @@
 /* Names, registers and classes: how a dump declares them, and what a spelling refers to. */
 #include "ra/generic/state.h"
 
-#include <string.h>
-
 static void check_vocabulary(struct ra_generic_reader *reader) {
     ra_scan_adopt(&reader->scanner, reader->vocabulary->status, &reader->vocabulary->error);
 }
@@ -161,16 +159,17 @@ static void declare_callee_saved(struct ra_generic_reader *reader) {
 static void declare_byte_order(struct ra_generic_reader *reader) {
     struct ra_scanner *scanner = &reader->scanner;
     struct ra_word word = ra_scan_word(scanner, "'big' or 'little'");
-    enum ra_byte_order order = ra_spells(word.text, word.length, "big") ? RA_ORDER_BIG : RA_ORDER_LITTLE;
-    if (order == RA_ORDER_LITTLE && !ra_spells(word.text, word.length, "little"))
+    enum ra_byte_order order = ra_word_is(word, "big") ? RA_ORDER_BIG : RA_ORDER_LITTLE;
+    if (order == RA_ORDER_LITTLE && !ra_word_is(word, "little"))
         ra_scan_fail(scanner, "the byte order must be 'big' or 'little'");
     else if (reader->byte_order != RA_ORDER_UNSAID && reader->byte_order != order)
         ra_scan_fail(scanner, "the byte order was declared differently before");
     reader->byte_order = order;
 }
 
-static void declare(struct ra_generic_reader *reader, struct ra_generic_lines lines, bool registers) {
-    ra_scan_line(&reader->scanner, lines.start, lines.end, lines.line);
+static void declare(struct ra_generic_reader *reader, struct ra_lines lines, bool registers) {
+    if (!ra_scan_line(&reader->scanner, &lines))
+        return;
     enum ra_generic_directive directive = ra_scan_directive(&reader->scanner);
     if ((directive == RA_GENERIC_REGISTER) != registers)
         return;
@@ -213,7 +212,7 @@ enum ra_status ra_generic_declare(struct ra_generic_reader *reader, const struct
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < count && reader->scanner.status == RA_OK; i++) {
             *at_fault = i;
-            for (uint32_t j = 0; j < dumps[i].declarations.count && reader->scanner.status == RA_OK; j++)
+            for (uint32_t j = 0; j < dumps[i].declarations.count; j++)
                 declare(reader, dumps[i].declarations.at[j], pass == 0);
         }
     }

@@ -1,8 +1,6 @@
 #include "ra/generic/dump.h"
 
-#include <string.h>
-
-static const char unnamed[] = "unnamed";
+static const struct ra_word unnamed = {RA_UNNAMED_FUNCTION, sizeof RA_UNNAMED_FUNCTION - 1, true, 0};
 
 static const char *const directives[] = {
     [RA_GENERIC_TARGET] = ".target", [RA_GENERIC_FUNCTION] = ".function",
@@ -18,7 +16,7 @@ enum ra_generic_directive ra_scan_directive(struct ra_scanner *scanner) {
     struct ra_word word = ra_scan_word(scanner, "a directive");
     bool is_label = *scanner->at == ':';
     for (unsigned i = RA_GENERIC_TARGET; i < RA_COUNT_OF(directives) && !is_label; i++)
-        if (ra_spells(word.text, word.length, directives[i]))
+        if (ra_word_is(word, directives[i]))
             return (enum ra_generic_directive)i;
     scanner->at = start;
     if (!is_label)
@@ -33,7 +31,7 @@ static struct ra_word scan_function_name(struct ra_scanner *scanner) {
     const char *start = scanner->at;
     const char *end = start;
     while (!ra_ends_line(scanner->at)) {
-        for (end = scanner->at; *end != '\n' && ra_char_class(*end) != RA_CHAR_SPACE;)
+        for (end = scanner->at; !ra_is_line_break(*end) && ra_char_class(*end) != RA_CHAR_SPACE;)
             end++;
         scanner->at = ra_skip_spaces(end);
     }
@@ -43,15 +41,17 @@ static struct ra_word scan_function_name(struct ra_scanner *scanner) {
 }
 
 static void start_function(struct ra_generic_dump *dump, struct ra_scanner *scanner, struct ra_word name,
-                           struct ra_generic_lines rest) {
+                           struct ra_lines rest) {
+    if (memchr(name.text, '\0', name.length))
+        ra_scan_fail(scanner, "a function's name cannot hold a NUL byte");
     uint32_t index = ra_names_intern(&dump->names, name.text, name.length);
     if (index < dump->functions.count) {
         ra_scan_fail(scanner, "there is already a function '%.80s', on line %u", ra_names_text(&dump->names, index),
-                     dump->functions.at[index].line);
+                     ra_generic_function_line(dump, index));
         return;
     }
     if (dump->functions.count)
-        ra_vec_last(&dump->functions)->end = rest.start;
+        ra_vec_last(&dump->functions)->end = rest.next;
     if (index == RA_NONE || !ra_vec_push(&dump->functions, rest))
         ra_scan_fail_memory(scanner);
 }
@@ -59,7 +59,7 @@ static void start_function(struct ra_generic_dump *dump, struct ra_scanner *scan
 static void check_target(struct ra_scanner *scanner) {
     const char *start = scanner->at;
     struct ra_word target = ra_scan_word(scanner, "the target's name");
-    if (!ra_spells(target.text, target.length, "generic")) {
+    if (!ra_word_is(target, "generic")) {
         scanner->at = start;
         ra_scan_expected(scanner, "the target 'generic'");
     }
@@ -67,12 +67,12 @@ static void check_target(struct ra_scanner *scanner) {
 }
 
 /* `rest` runs from this line to the end of the text. */
-static void index_line(struct ra_generic_dump *dump, struct ra_scanner *scanner, struct ra_generic_lines rest) {
+static void index_line(struct ra_generic_dump *dump, struct ra_scanner *scanner, struct ra_lines rest) {
     switch (ra_scan_directive(scanner)) {
     case RA_GENERIC_NO_DIRECTIVE:
     case RA_GENERIC_STOP:
         if (!dump->functions.count && !ra_ends_line(scanner->at))
-            start_function(dump, scanner, (struct ra_word){unnamed, sizeof unnamed - 1, false, 0}, rest);
+            start_function(dump, scanner, unnamed, rest);
         break;
     case RA_GENERIC_TARGET:
         check_target(scanner);
@@ -90,16 +90,12 @@ static void index_line(struct ra_generic_dump *dump, struct ra_scanner *scanner,
 enum ra_status ra_generic_index(struct ra_generic_dump *dump, const char *text, size_t length, const char *file,
                                 struct ra_error *error) {
     struct ra_scanner scanner = {0};
-    struct ra_generic_lines rest = {text, text + length, 1};
+    struct ra_lines lines;
     dump->file = file;
-    if (length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
-        rest.start += 3;
-    for (; rest.start < rest.end && scanner.status == RA_OK; rest.line++) {
-        const char *next = ra_scan_line(&scanner, rest.start, rest.end, rest.line);
+    scanner.status = ra_lines_open(&lines, text, length, &scanner.error);
+    for (struct ra_lines rest = lines; ra_scan_line(&scanner, &lines); rest.next = lines.next, rest.number++)
         if (*scanner.at == '.' || !dump->functions.count)
             index_line(dump, &scanner, rest);
-        rest.start = next;
-    }
     ra_scanner_free(&scanner);
     if (scanner.status != RA_OK && error)
         *error = scanner.error;

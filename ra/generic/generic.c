@@ -34,7 +34,7 @@ enum ra_status ra_read_function(struct ra_function *function, const char *text, 
     struct ra_generic_dump dump = {0};
     enum ra_status status = ra_generic_index(&dump, text, length, file, error);
     if (status == RA_OK && dump.functions.count != 1)
-        status = ra_fail(error, RA_BAD_INPUT, dump.functions.count ? dump.functions.at[1].line : 0,
+        status = ra_fail(error, RA_BAD_INPUT, dump.functions.count ? ra_generic_function_line(&dump, 1) : 0,
                          "expected one function, not %u", dump.functions.count);
     if (status == RA_OK)
         status = visit_each(&dump, function, NULL, NULL, error);

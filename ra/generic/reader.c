@@ -129,8 +129,8 @@ static void read_op(struct body *body, bool has_defs) {
 enum line_shape { LABEL, OP_WITH_DEFS, OP_WITHOUT_DEFS };
 
 static const char *closing_quote(const char *at) {
-    for (at++; *at != '"' && *at != '\n'; at++)
-        at += at[0] == '\\' && at[1] != '\n';
+    for (at++; *at != '"' && !ra_is_line_break(*at); at++)
+        at += at[0] == '\\' && !ra_is_line_break(at[1]);
     return at;
 }
 
@@ -184,18 +184,16 @@ static void forget_labels(struct ra_generic_reader *reader, bool must_be_started
 
 enum ra_status ra_generic_read(struct ra_generic_reader *reader, const struct ra_generic_dump *dump, uint32_t index,
                                struct ra_function *function, struct ra_error *error) {
-    struct ra_generic_lines lines = dump->functions.at[index];
-    ra_function_begin(function, ra_names_text(&dump->names, index), dump->file, lines.line);
+    struct ra_lines lines = dump->functions.at[index];
+    ra_function_begin(function, ra_names_text(&dump->names, index), dump->file, ra_generic_function_line(dump, index));
     if (reader->byte_order == RA_ORDER_BIG)
         ra_function_set_big_endian(function);
     for (uint32_t i = 0; i < reader->callee_saved.count; i++)
         ra_function_preserve(function, reader->callee_saved.at[i]);
 
     struct body body = {reader, function, RA_NONE, false, false};
-    for (; lines.start < lines.end && reader->scanner.status == RA_OK && function->status == RA_OK; lines.line++) {
-        lines.start = ra_scan_line(&reader->scanner, lines.start, lines.end, lines.line);
+    while (function->status == RA_OK && ra_scan_line(&reader->scanner, &lines))
         read_line(&body);
-    }
     bool is_whole = reader->scanner.status == RA_OK && function->status == RA_OK;
     if (is_whole)
         end_block(&body, RA_NONE);

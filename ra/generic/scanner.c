@@ -1,7 +1,5 @@
 #include "ra/generic/scanner.h"
 
-#include <string.h>
-
 enum { MOST_QUOTED_BYTES = 24 };
 
 void ra_scanner_free(struct ra_scanner *scanner) {
@@ -9,21 +7,23 @@ void ra_scanner_free(struct ra_scanner *scanner) {
     ra_text_free(&scanner->unquoted);
 }
 
-const char *ra_scan_line(struct ra_scanner *scanner, const char *at, const char *end, uint32_t line) {
-    const char *newline = memchr(at, '\n', (size_t)(end - at));
-    scanner->line = line;
-    if (newline) {
-        scanner->at = ra_skip_spaces(at);
-        return newline + 1;
+bool ra_scan_line(struct ra_scanner *scanner, struct ra_lines *lines) {
+    struct ra_view line;
+    if (scanner->status != RA_OK || !ra_lines_next(lines, &line))
+        return false;
+    scanner->line = lines->number;
+    if (ra_view_end(line) == lines->end) {
+        ra_text_clear(&scanner->last_line);
+        ra_text_append(&scanner->last_line, line.at, line.length);
+        ra_text_put(&scanner->last_line, "\n");
+        if (scanner->last_line.failed) {
+            ra_scan_fail_memory(scanner);
+            return false;
+        }
+        line.at = scanner->last_line.at;
     }
-    ra_text_clear(&scanner->last_line);
-    ra_text_append(&scanner->last_line, at, (size_t)(end - at));
-    ra_text_put(&scanner->last_line, "\n");
-    if (scanner->last_line.failed)
-        ra_scan_fail_memory(scanner);
-    else
-        scanner->at = ra_skip_spaces(scanner->last_line.at);
-    return end;
+    scanner->at = ra_skip_spaces(line.at);
+    return true;
 }
 
 void ra_scan_fail(struct ra_scanner *scanner, const char *format, ...) {
@@ -54,7 +54,7 @@ void ra_scan_expected(struct ra_scanner *scanner, const char *wanted) {
     int length = 0;
     while (length < MOST_QUOTED_BYTES && at[length] > ' ' && at[length] <= '~' && (!length || at[length] != ','))
         length++;
-    if (*at == '\n')
+    if (ra_is_line_break(*at))
         ra_scan_fail(scanner, "expected %s before the end of the line", wanted);
     else if (length)
         ra_scan_fail(scanner, "expected %s, not '%.*s'", wanted, length, at);
@@ -72,12 +72,9 @@ void ra_scan_end(struct ra_scanner *scanner) {
         ra_scan_expected(scanner, "the end of the line");
 }
 
-/* 16 for no digit. */
+/* Past any base, for what is no digit. */
 static unsigned digit_value(char c) {
-    char lower = ra_lower(c);
-    if (lower >= 'a' && lower <= 'f')
-        return (unsigned)(lower - 'a' + 10);
-    return ra_char_class(c) == RA_CHAR_DIGIT ? (unsigned)(c - '0') : 16;
+    return (unsigned)ra_hex_digit(c);
 }
 
 static char scan_quoted_byte(struct ra_scanner *scanner) {
@@ -99,7 +96,7 @@ static char scan_quoted_byte(struct ra_scanner *scanner) {
 struct ra_word ra_scan_quoted(struct ra_scanner *scanner) {
     struct ra_text *text = &scanner->unquoted;
     ra_text_clear(text);
-    for (scanner->at++; *scanner->at != '"' && *scanner->at != '\n';)
+    for (scanner->at++; *scanner->at != '"' && !ra_is_line_break(*scanner->at);)
         ra_text_append(text, (char[]){scan_quoted_byte(scanner)}, 1);
     ra_scan_require(scanner, '"');
     if (text->failed)

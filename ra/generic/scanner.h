@@ -1,10 +1,11 @@
-/* The tokens of one line of a generic dump. A line always ends in '\n', so that no loop needs a bound.
+/* The tokens of one line of a generic dump. A line always ends in a line break, so that no loop needs a bound.
  *
  * The first failure sticks and moves the scanner to the end of a line, where every loop stops. Callers may therefore go
  * on with the meaningless results, and test the status once. Each call leaves the scanner past any following spaces. */
 #ifndef RA_GENERIC_SCANNER_H
 #define RA_GENERIC_SCANNER_H
 
+#include "ra/dump/lines.h"
 #include "ra/generic/syntax.h"
 #include "ra/text.h"
 
@@ -25,9 +26,14 @@ struct ra_word {
     uint64_t tail; /* of a bare word, its last eight bytes */
 };
 
+/* `lower` is in lower case; the word may be in any. */
+static inline bool ra_word_is(struct ra_word word, const char *lower) {
+    return ra_view_is((struct ra_view){word.text, word.length}, lower);
+}
+
 void ra_scanner_free(struct ra_scanner *scanner);
-/* Starts on the line at `at`, and returns where the next one starts. */
-const char *ra_scan_line(struct ra_scanner *scanner, const char *at, const char *end, uint32_t line);
+/* Starts on the next line. False at the end, or after a failure. */
+bool ra_scan_line(struct ra_scanner *scanner, struct ra_lines *lines);
 
 void ra_scan_fail(struct ra_scanner *scanner, const char *format, ...) RA_PRINTF(2, 3);
 void ra_scan_fail_memory(struct ra_scanner *scanner);
@@ -42,8 +48,12 @@ static inline const char *ra_skip_spaces(const char *at) {
     return at;
 }
 
+static inline bool ra_is_line_break(char c) {
+    return c == '\n' || c == '\r';
+}
+
 static inline bool ra_ends_line(const char *at) {
-    return *at == '\n' || *at == ';' || *at == '#' || (*at == '/' && at[1] == '/');
+    return ra_is_line_break(*at) || *at == ';' || *at == '#' || (*at == '/' && at[1] == '/');
 }
 
 static inline bool ra_starts_word(const char *at) {

@@ -5,7 +5,7 @@ const struct ra_keyword_entry ra_keywords[RA_KEYWORD_COUNT] = {{"", 0}, RA_KEYWO
 
 /* Letters include _ . $ and every byte past ASCII. */
 const uint8_t ra_char_classes[256] = {
-    0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, /* 00 */
+    0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, /* 00 */
     1, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 0, 0, 0, 0, 0, 0, /* 20 */
     0, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 0, 0, 0, 0, 3, /* 40 */
     0, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 0, 0, 0, 0, 0, /* 60 */
@@ -15,16 +15,9 @@ const uint8_t ra_char_classes[256] = {
     3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, /* e0 */
 };
 
-bool ra_spells(const char *text, size_t length, const char *lower) {
-    for (size_t i = 0; i < length; i++)
-        if (!lower[i] || ra_lower(text[i]) != lower[i])
-            return false;
-    return !lower[length];
-}
-
 enum ra_keyword ra_keyword_spelled(const char *text, size_t length) {
     for (unsigned keyword = RA_KEYWORD_NONE + 1; keyword < RA_KEYWORD_COUNT; keyword++)
-        if (ra_spells(text, length, ra_keywords[keyword].text))
+        if (ra_view_is((struct ra_view){text, length}, ra_keywords[keyword].text))
             return (enum ra_keyword)keyword;
     return RA_KEYWORD_NONE;
 }

@@ -2,6 +2,7 @@
 #ifndef RA_GENERIC_SYNTAX_H
 #define RA_GENERIC_SYNTAX_H
 
+#include "ra/dump/view.h"
 #include "ra/function/function.h"
 
 /* Each with the flag that it sets, if it is a modifier. */
@@ -33,8 +34,6 @@ struct ra_keyword_entry {
 
 extern const struct ra_keyword_entry ra_keywords[RA_KEYWORD_COUNT];
 
-/* Whether `text` is `lower` in any letter case, whatever the host's locale. */
-bool ra_spells(const char *text, size_t length, const char *lower);
 enum ra_keyword ra_keyword_spelled(const char *text, size_t length);
 
 enum ra_char_class { RA_CHAR_OTHER, RA_CHAR_SPACE, RA_CHAR_DIGIT, RA_CHAR_LETTER };
@@ -47,10 +46,6 @@ static inline enum ra_char_class ra_char_class(char c) {
 
 static inline bool ra_is_word_char(char c) {
     return ra_char_class(c) >= RA_CHAR_DIGIT;
-}
-
-static inline char ra_lower(char c) {
-    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
 /* Whether a block whose last ordered op is this one ends the function rather than falling through. */

@@ -14,3 +14,14 @@ random_functions = static_library(
 )
 
 executable('soak', 'soak.c', 'trial.c', link_with: random_functions, dependencies: internal_dep)
+
+test(
+  'generic',
+  executable(
+    'generic_tests',
+    files('hash.c', 'printer.c', 'property.c', 'reader.c', 'reading.c', 'trial.c'),
+    link_with: random_functions,
+    dependencies: test_deps,
+  ),
+  timeout: 300,
+)
