@@ -4,317 +4,170 @@
  * is looked at. An op's results, the way it branches, the end of a run and the number of runs all depend only on the
  * ordered ops that have run and on what they read. Copies, jumps and pure ops are not counted. Labels and places are
  * never hashed, and neither is the width of a read, which a virtual register need not state. */
-#include "oracle/hash/memory.h"
+#include "oracle/hash/ops.h"
 
-#include <endian.h>
 #include <racheck/hash.h>
 
-/* A step is one ordered op. Bounds grow with the distinct ops reached, so a long function is run to its end. */
+/* A step is one ordered op. Chance alone would seldom reach what lies behind many branches, so the first seed explores:
+ * it comes back to each branch and takes every other way out of it. The later seeds only follow their inputs, for as
+ * long as the number of ops that were found allows. */
 enum {
+    STEPS_ON_KNOWN_GROUND = 32, /* in a row, after which exploring turns back */
     RUN_STEPS = 256,
-    RUN_STEPS_PER_OP = 8,
-    TOTAL_STEPS = 4096,
-    TOTAL_STEPS_PER_OP = 24,
-    LEAST_RUNS = 4,
-    MOST_IDLE_RUNS = 32 /* in a row, that take no new way */
+    RUN_STEPS_PER_OP = 4,
+    TOTAL_STEPS = 2048,
+    TOTAL_STEPS_PER_OP = 12,
+    MOST_SEEDS = 32
 };
 
-/* Keeps apart the kinds of thing that are hashed. */
-enum mark { VALUE, NUMBER, SYMBOL, IGNORED, LOST_REGISTER, ENDED, SPINS, STOPPED };
+enum event { LOST_REGISTER, ENDED, SPINS, STOPPED };
 
-struct visits {
-    uint32_t latest_run;
-    uint32_t ways_tried, first_way;
+/* The next op to run. */
+struct position {
+    uint32_t block, op;
+};
+
+/* A branch with ways still to explore. A way is a target operand, or the op's end for going on in the block. */
+struct fork {
+    struct position after;
+    uint32_t first_way, latest_way;
+    uint32_t history_length;
 };
 
 struct interpreter {
-    const struct ra_function *function;
-    struct ra_hash_memory memory;
-    struct ra_hash hash;
-    struct visits *visits;  /* by op */
-    RA_VEC(ra_cell) staged; /* of copies under way: each source's count of cells, then the cells */
-    RA_VEC(uint64_t) words; /* of one op, to be hashed */
-    ra_cell cells[RA_MAX_PLACE_BYTES];
-    uint64_t run_steps, run_ops, total_steps, total_ops;
-    uint32_t idle_runs;
-    bool failed;
+    struct ra_hash_machine machine;
+    uint64_t hash;
+    bool is_exploring;
+    uint64_t last_step; /* that the current run may take */
+    bool *is_found;     /* by op */
+    uint64_t found_count;
+    RA_VEC(struct fork) forks;
 };
 
 static void observe(struct interpreter *state, uint64_t event) {
-    state->hash.value = ra_hash_pair(state->hash.value, event);
-}
-
-static uint64_t hash_name(const struct interpreter *state, ra_name name) {
-    const struct ra_name_entry *entry = &state->function->vocabulary->names.entries.at[name];
-    return XXH3_64bits(entry->text, entry->length);
-}
-
-static bool is_undefined(ra_cell cell) {
-    return cell == RA_CELL_UNDEFINED || cell == RA_CELL_VACANT;
-}
-
-/* What follows a cell within one value: the next made-up byte, or a number's sign. */
-static ra_cell cell_after(ra_cell cell) {
-    if (cell < RA_CELL_UNDEFINED)
-        return cell >= 0x80 ? 0xff : 0;
-    return is_undefined(cell) ? cell : cell + 1;
-}
-
-static void note_undefined(struct interpreter *state, const struct ra_op *op) {
-    if (!state->hash.read_undefined)
-        state->hash.undefined_tag = op->tag;
-    state->hash.read_undefined = true;
-}
-
-/* Only the cells that break from those before them count, so one value hashes alike at any width. */
-static uint64_t hash_use(struct interpreter *state, const struct ra_op *op, struct ra_place place) {
-    uint32_t count = ra_hash_load(&state->memory, place, state->cells);
-    uint64_t hash = VALUE;
-    for (uint32_t i = 0; i < count; i++) {
-        ra_cell cell = state->cells[i];
-        if (i && cell == cell_after(state->cells[i - 1]))
-            continue;
-        if (is_undefined(cell))
-            note_undefined(state, op);
-        hash = ra_hash_pair(hash + i, cell);
-    }
-    return hash;
-}
-
-static uint64_t hash_input(struct interpreter *state, const struct ra_op *op, const struct ra_operand *input) {
-    switch (input->kind) {
-    case RA_OPERAND_IMMEDIATE:
-        return ra_hash_pair(NUMBER, (uint64_t)input->immediate);
-    case RA_OPERAND_SYMBOL:
-        return ra_hash_pair(SYMBOL, hash_name(state, input->symbol));
-    case RA_OPERAND_UNDEF:
-        note_undefined(state, op);
-        return IGNORED;
-    default:
-        return input->flags & RA_OPERAND_DOUBTFUL ? IGNORED : hash_use(state, op, input->place);
-    }
-}
-
-static void order_commuting_inputs(const struct ra_function *function, const struct ra_op *op, uint64_t *inputs) {
-    const struct ra_operand *second = ra_nth_use(function, op, 1);
-    if (!second)
-        return;
-    uint64_t *low = &inputs[ra_nth_use(function, op, 0) - &function->operands.at[op->inputs]];
-    uint64_t *high = &inputs[second - &function->operands.at[op->inputs]];
-    if (le64toh(*low) > le64toh(*high)) {
-        uint64_t swapped = *low;
-        *low = *high;
-        *high = swapped;
-    }
-}
-
-/* An ordered op also depends on when it runs, as a load does. */
-static uint64_t hash_op(struct interpreter *state, const struct ra_op *op) {
-    enum { LEADING_WORDS = 3 };
-    uint32_t count = op->clobbers - op->inputs;
-    if (!ra_vec_reserve(&state->words, LEADING_WORDS + count)) {
-        state->failed = true;
-        return 0;
-    }
-    uint64_t *words = state->words.at;
-    words[0] = htole64(state->memory.run);
-    words[1] = htole64(op->kind == RA_OP_ORDERED ? state->run_steps : 0);
-    words[2] = htole64(hash_name(state, op->name));
-    for (uint32_t i = 0; i < count; i++)
-        words[LEADING_WORDS + i] = htole64(hash_input(state, op, &state->function->operands.at[op->inputs + i]));
-    if (op->flags & RA_OP_COMMUTATIVE)
-        order_commuting_inputs(state->function, op, &words[LEADING_WORDS]);
-    return XXH3_64bits(words, (LEADING_WORDS + (size_t)count) * sizeof *words);
-}
-
-static void spoil(struct interpreter *state, struct ra_place place) {
-    ra_hash_store(&state->memory, place, NULL, 0);
-}
-
-static void spoil_clobbers(struct interpreter *state, const struct ra_op *op) {
-    for (uint32_t i = op->clobbers; i < op->targets; i++)
-        spoil(state, state->function->operands.at[i].place);
-}
-
-static void store_rests(struct interpreter *state, const struct ra_op *op) {
-    for (uint32_t i = op->defs; i < op->inputs; i++)
-        ra_hash_store_rest(&state->memory, &state->function->operands.at[i]);
-}
-
-static void make_up(ra_cell *cells, uint32_t count, uint64_t hash) {
-    for (uint32_t i = 0; i < count; i++)
-        cells[i] = ra_cell_of_hash(hash) + i;
-}
-
-static bool is_allocated(const struct ra_operand *operand) {
-    return operand->kind != RA_OPERAND_UNDEF && ra_place_kind(operand->place) != RA_PLACE_VIRTUAL;
-}
-
-/* As on a machine, an op that works in place cannot leave its result anywhere else. */
-static bool breaks_tie(struct interpreter *state, const struct ra_op *op, const struct ra_operand *def) {
-    if (!(def->flags & RA_OPERAND_TIED) || !is_allocated(def))
-        return false;
-    const struct ra_operand *use = ra_nth_use(state->function, op, def->link);
-    return is_allocated(use) &&
-           ra_hash_address(&state->memory, def->place) != ra_hash_address(&state->memory, use->place);
-}
-
-static uint64_t run_opaque(struct interpreter *state, const struct ra_op *op) {
-    const struct ra_operand *operands = state->function->operands.at;
-    for (uint32_t i = op->defs; i < op->inputs; i++)
-        if ((operands[i].flags & (RA_OPERAND_EARLY | RA_OPERAND_TIED)) == RA_OPERAND_EARLY &&
-            is_allocated(&operands[i]))
-            spoil(state, operands[i].place);
-    uint64_t hash = hash_op(state, op);
-    spoil_clobbers(state, op);
-    store_rests(state, op);
-    for (uint32_t i = op->defs; i < op->inputs; i++) {
-        uint32_t count = breaks_tie(state, op, &operands[i]) ? 0 : ra_place_size(state->function, operands[i].place);
-        make_up(state->cells, count, ra_hash_pair(hash, i - op->defs));
-        ra_hash_store(&state->memory, operands[i].place, state->cells, count);
-    }
-    return hash;
-}
-
-static void stage(struct interpreter *state, const struct ra_operand *def, const struct ra_operand *source) {
-    if (!ra_vec_reserve(&state->staged, (size_t)state->staged.count + 1 + RA_MAX_PLACE_BYTES)) {
-        state->failed = true;
-        return;
-    }
-    ra_cell *cells = &state->staged.at[state->staged.count + 1];
-    uint32_t count = source->kind == RA_OPERAND_UNDEF ? 0 : ra_place_size(state->function, def->place);
-    if (source->kind == RA_OPERAND_USE) {
-        count = ra_hash_load(&state->memory, source->place, cells);
-    } else if (source->kind == RA_OPERAND_SYMBOL) {
-        make_up(cells, count, hash_name(state, source->symbol));
-    } else {
-        for (uint32_t i = 0; i < count; i++)
-            cells[i] = i < sizeof(uint64_t) ? (uint64_t)source->immediate >> 8 * i & 0xff : cell_after(cells[i - 1]);
-    }
-    state->staged.at[state->staged.count] = count;
-    state->staged.count += 1 + count;
-}
-
-/* Stores what was staged into the defs of these ops. */
-static void commit(struct interpreter *state, const struct ra_op *ops, uint32_t count) {
-    const ra_cell *staged = state->staged.at;
-    for (const struct ra_op *op = ops; op < ops + count && !state->failed; op++) {
-        store_rests(state, op);
-        for (uint32_t i = op->defs; i < op->inputs; i++, staged += 1 + *staged)
-            ra_hash_store(&state->memory, state->function->operands.at[i].place, staged + 1, (uint32_t)*staged);
-    }
-    state->staged.count = 0;
-}
-
-static void run_copy(struct interpreter *state, const struct ra_op *op) {
-    const struct ra_operand *operands = state->function->operands.at;
-    for (uint32_t i = 0; i < op->inputs - op->defs; i++)
-        stage(state, &operands[op->defs + i], &operands[op->inputs + i]);
-    spoil_clobbers(state, op);
-    commit(state, op, 1);
-}
-
-/* Returns the block that the edge leads to. `target` is an operand of `op`. */
-static uint32_t take_edge(struct interpreter *state, uint32_t from, const struct ra_op *op, uint32_t target) {
-    const struct ra_function *function = state->function;
-    const struct ra_operand *operands = function->operands.at;
-    for (uint32_t i = target + 1; i < op->end && operands[i].kind == RA_OPERAND_OVERWRITE; i++)
-        spoil(state, operands[i].place);
-    const struct ra_block *block = &function->blocks.at[operands[target].block];
-    for (uint32_t i = block->first_op; i < block->body; i++)
-        stage(state, &operands[function->ops.at[i].defs], ra_phi_input(function, &function->ops.at[i], from));
-    commit(state, &function->ops.at[block->first_op], block->body - block->first_op);
-    return operands[target].block;
-}
-
-/* The target operand to take, or RA_NONE to go on in the block. An op's inputs choose, except that its first visits try
- * each of its ways in turn: chance alone would seldom reach what lies behind many branches. */
-static uint32_t choose_way(struct interpreter *state, const struct ra_op *op, bool may_go_on, uint64_t hash) {
-    const struct ra_operand *operands = state->function->operands.at;
-    uint32_t ways = may_go_on;
-    for (uint32_t i = op->targets; i < op->end; i++)
-        ways += operands[i].kind == RA_OPERAND_TARGET;
-    if (!ways)
-        return RA_NONE;
-    struct visits *visits = &state->visits[op - state->function->ops.at];
-    uint32_t way = (uint32_t)(hash % ways);
-    if (!visits->ways_tried)
-        visits->first_way = way;
-    if (visits->ways_tried < ways) {
-        way = (visits->first_way + visits->ways_tried++) % ways;
-        state->idle_runs = 0;
-    }
-    for (uint32_t i = op->targets; i < op->end; i++)
-        if (operands[i].kind == RA_OPERAND_TARGET && way-- == 0)
-            return i;
-    return RA_NONE;
+    state->hash = ra_hash_pair(state->hash, event);
 }
 
 /* Registers that were kept add nothing, so that the source need not say which are callee-saved. */
 static void observe_preserved(struct interpreter *state) {
-    for (uint32_t i = 0; i < state->function->preserved.count; i++) {
-        if (!ra_hash_holds_entry_value(&state->memory, state->function->preserved.at[i])) {
+    const struct ra_function *function = state->machine.function;
+    for (uint32_t i = 0; i < function->preserved.count; i++) {
+        if (!ra_hash_holds_entry_value(&state->machine.memory, function->preserved.at[i])) {
             observe(state, LOST_REGISTER);
             return;
         }
     }
 }
 
-static uint32_t run_step(struct interpreter *state, const struct ra_op *op, bool may_go_on) {
-    struct visits *visits = &state->visits[op - state->function->ops.at];
-    state->total_ops += !visits->latest_run;
-    state->run_ops += visits->latest_run != state->memory.run;
-    visits->latest_run = state->memory.run;
-    state->run_steps++;
-    if (op->flags & RA_OP_RETURNS)
-        observe_preserved(state);
-    uint64_t hash = run_opaque(state, op);
-    observe(state, hash);
-    return op->targets < op->end ? choose_way(state, op, may_go_on, hash) : RA_NONE;
+/* Goes round the ways out of the op that comes before `after`. */
+static uint32_t next_way(const struct ra_function *function, struct position after, uint32_t way) {
+    const struct ra_op *op = &function->ops.at[after.op - 1];
+    do
+        way++;
+    while (way < op->end && function->operands.at[way].kind != RA_OPERAND_TARGET);
+    bool may_go_on = after.op < function->blocks.at[after.block].end_op;
+    return way < op->end + may_go_on ? way : op->targets;
 }
 
-static enum mark run(struct interpreter *state) {
-    const struct ra_function *function = state->function;
-    uint32_t number = function->layout.at[0];
+static uint32_t choose_way(const struct ra_function *function, struct position after, uint64_t hash) {
+    uint32_t first = function->ops.at[after.op - 1].targets;
+    uint32_t count = 1;
+    uint32_t way = next_way(function, after, first);
+    for (; way != first; way = next_way(function, after, way))
+        count++;
+    for (uint64_t skipped = hash % count; skipped; skipped--)
+        way = next_way(function, after, way);
+    return way;
+}
+
+static struct position follow(struct interpreter *state, struct position after, uint32_t way) {
+    const struct ra_function *function = state->machine.function;
+    const struct ra_op *op = &function->ops.at[after.op - 1];
+    if (way == op->end)
+        return after;
+    uint32_t block = ra_hash_take_edge(&state->machine, after.block, op, way);
+    return (struct position){block, function->blocks.at[block].body};
+}
+
+static struct position run_step(struct interpreter *state, struct position after) {
+    struct ra_hash_machine *machine = &state->machine;
+    const struct ra_op *op = &machine->function->ops.at[after.op - 1];
+    bool is_new = state->is_exploring && !state->is_found[after.op - 1];
+    machine->steps++;
+    if (is_new) {
+        state->is_found[after.op - 1] = true;
+        state->found_count++;
+        state->last_step = machine->steps + STEPS_ON_KNOWN_GROUND;
+    }
+    if (op->flags & RA_OP_RETURNS)
+        observe_preserved(state);
+    uint64_t hash = ra_hash_run_opaque(machine, op);
+    observe(state, hash);
+    if (op->targets == op->end)
+        return after;
+    uint32_t way = choose_way(machine->function, after, hash);
+    if (is_new) {
+        machine->memory.keeps_history = true;
+        machine->memory.failed |=
+            !ra_vec_push(&state->forks, (struct fork){after, way, way, machine->memory.history.count});
+    }
+    return follow(state, after, way);
+}
+
+static enum event run_from(struct interpreter *state, struct position at, uint64_t steps) {
+    struct ra_hash_machine *machine = &state->machine;
+    const struct ra_function *function = machine->function;
     uint32_t jumps = 0; /* since the last step; with more than there are blocks, no step will ever come */
-    for (uint32_t at = function->blocks.at[number].body; at < function->blocks.at[number].end_op && !state->failed;) {
-        const struct ra_op *op = &function->ops.at[at++];
-        uint32_t target = RA_NONE;
+    state->last_step = machine->steps + steps;
+    while (at.op < function->blocks.at[at.block].end_op && !machine->memory.failed) {
+        const struct ra_op *op = &function->ops.at[at.op++];
         if (op->kind == RA_OP_COPY) {
-            run_copy(state, op);
+            ra_hash_run_copy(machine, op);
         } else if (op->kind == RA_OP_PURE) {
-            run_opaque(state, op);
+            ra_hash_run_opaque(machine, op);
         } else if (op->kind == RA_OP_JUMP) {
             if (++jumps > function->layout.count)
                 return SPINS;
-            target = op->targets;
+            at = follow(state, at, op->targets);
         } else {
-            if (state->run_steps >= RUN_STEPS + RUN_STEPS_PER_OP * state->run_ops)
+            if (machine->steps == state->last_step)
                 return STOPPED;
-            target = run_step(state, op, at < function->blocks.at[number].end_op);
+            at = run_step(state, at);
             jumps = 0;
-        }
-        if (target != RA_NONE) {
-            number = take_edge(state, number, op, target);
-            at = function->blocks.at[number].body;
         }
     }
     return ENDED;
 }
 
-static bool wants_another_run(const struct interpreter *state) {
-    return state->memory.run < LEAST_RUNS || (state->idle_runs < MOST_IDLE_RUNS &&
-                                              state->total_steps < TOTAL_STEPS + TOTAL_STEPS_PER_OP * state->total_ops);
+static void run_seed(struct interpreter *state, uint64_t steps) {
+    const struct ra_function *function = state->machine.function;
+    uint32_t entry = function->layout.at[0];
+    ra_hash_next_run(&state->machine.memory);
+    observe(state, run_from(state, (struct position){entry, function->blocks.at[entry].body}, steps));
 }
 
-static void run_all(struct interpreter *state) {
-    while (wants_another_run(state) && !state->failed) {
-        ra_hash_next_run(&state->memory);
-        state->run_steps = state->run_ops = 0;
-        state->idle_runs++;
-        observe(state, run(state));
-        state->total_steps += state->run_steps;
+static void explore(struct interpreter *state) {
+    struct ra_hash_memory *memory = &state->machine.memory;
+    state->is_exploring = true;
+    run_seed(state, STEPS_ON_KNOWN_GROUND);
+    while (state->forks.count && !memory->failed) {
+        struct fork *fork = ra_vec_last(&state->forks);
+        fork->latest_way = next_way(memory->function, fork->after, fork->latest_way);
+        if (fork->latest_way == fork->first_way) {
+            state->forks.count--;
+            continue;
+        }
+        ra_hash_rewind(memory, fork->history_length);
+        observe(state, run_from(state, follow(state, fork->after, fork->latest_way), STEPS_ON_KNOWN_GROUND));
     }
+    state->is_exploring = memory->keeps_history = false;
+}
+
+static void run_seeds(struct interpreter *state) {
+    explore(state);
+    uint64_t last_step = state->machine.steps + TOTAL_STEPS + TOTAL_STEPS_PER_OP * state->found_count;
+    while (state->machine.steps < last_step && state->machine.memory.run < MOST_SEEDS)
+        run_seed(state, RUN_STEPS + RUN_STEPS_PER_OP * state->found_count);
 }
 
 enum ra_status ra_hash_function(const struct ra_function *function, struct ra_hash *hash) {
@@ -324,16 +177,19 @@ enum ra_status ra_hash_function(const struct ra_function *function, struct ra_ha
     struct interpreter *state = calloc(1, sizeof *state);
     if (!state)
         return RA_NO_MEMORY;
-    state->function = function;
-    state->visits = calloc((size_t)function->ops.count + 1, sizeof *state->visits);
-    state->failed = !ra_hash_memory_init(&state->memory, function) || !state->visits;
-    run_all(state);
-    enum ra_status status = state->failed ? RA_NO_MEMORY : RA_OK;
-    *hash = state->hash;
-    ra_hash_memory_free(&state->memory);
-    free(state->visits);
-    free(state->staged.at);
-    free(state->words.at);
+    struct ra_hash_machine *machine = &state->machine;
+    machine->function = function;
+    state->is_found = calloc((size_t)function->ops.count + 1, sizeof *state->is_found);
+    bool has_memory = ra_hash_memory_init(&machine->memory, function) && state->is_found;
+    if (has_memory)
+        run_seeds(state);
+    enum ra_status status = has_memory && !machine->memory.failed ? RA_OK : RA_NO_MEMORY;
+    *hash = (struct ra_hash){state->hash, machine->read_undefined, machine->undefined_tag};
+    ra_hash_memory_free(&machine->memory);
+    free(machine->staged.at);
+    free(machine->words.at);
+    free(state->is_found);
+    free(state->forks.at);
     free(state);
     return status;
 }

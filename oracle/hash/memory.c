@@ -1,12 +1,14 @@
 #include "oracle/hash/memory.h"
 
 #include <endian.h>
+#include <string.h>
 
 bool ra_hash_memory_init(struct ra_hash_memory *memory, const struct ra_function *function) {
     const struct ra_vocabulary *vocabulary = function->vocabulary;
     uint32_t roots = vocabulary->roots.count;
     uint32_t count = roots + function->variables.count;
-    *memory = (struct ra_hash_memory){function, calloc((size_t)count + 1, sizeof *memory->storages), NULL, 0};
+    *memory =
+        (struct ra_hash_memory){.function = function, .storages = calloc((size_t)count + 1, sizeof *memory->storages)};
     if (!memory->storages)
         return false;
     size_t total = 0;
@@ -23,6 +25,7 @@ bool ra_hash_memory_init(struct ra_hash_memory *memory, const struct ra_function
 void ra_hash_memory_free(struct ra_hash_memory *memory) {
     free(memory->storages);
     free(memory->cells);
+    free(memory->history.at);
 }
 
 uint64_t ra_hash_pair(uint64_t first, uint64_t second) {
@@ -62,6 +65,38 @@ static inline ra_cell *cells_of(struct ra_hash_memory *memory, uint32_t storage)
     if (memory->storages[storage].run != memory->run)
         refresh(memory, storage);
     return &memory->cells[memory->storages[storage].first_cell];
+}
+
+static void remember(struct ra_hash_memory *memory, uint32_t storage) {
+    uint32_t size = memory->storages[storage].size;
+    if (!ra_vec_reserve(&memory->history, (size_t)memory->history.count + size + 1)) {
+        memory->failed = true;
+        return;
+    }
+    memcpy(&memory->history.at[memory->history.count], cells_of(memory, storage), size * sizeof(ra_cell));
+    memory->history.count += size;
+    memory->history.at[memory->history.count++] = storage;
+}
+
+static void remember_place(struct ra_hash_memory *memory, struct ra_place place) {
+    const struct ra_vocabulary *vocabulary = memory->function->vocabulary;
+    if (!memory->keeps_history)
+        return;
+    if (ra_place_kind(place) != RA_PLACE_REGISTER) {
+        remember(memory, vocabulary->roots.count + ra_place_number(place));
+        return;
+    }
+    for (struct ra_span_walk walk = ra_register_spans(vocabulary, place); walk.left;)
+        remember(memory, ra_span_next(&walk).storage);
+}
+
+void ra_hash_rewind(struct ra_hash_memory *memory, uint32_t length) {
+    while (memory->history.count > length) {
+        const struct ra_hash_storage *storage = &memory->storages[*ra_vec_last(&memory->history)];
+        memory->history.count -= storage->size + 1;
+        memcpy(&memory->cells[storage->first_cell], &memory->history.at[memory->history.count],
+               storage->size * sizeof(ra_cell));
+    }
 }
 
 /* A virtual register's cells lie least significant first, and a slot's by address. */
@@ -105,6 +140,7 @@ uint32_t ra_hash_load(struct ra_hash_memory *memory, struct ra_place place, ra_c
 }
 
 void ra_hash_store(struct ra_hash_memory *memory, struct ra_place place, const ra_cell *cells, uint32_t count) {
+    remember_place(memory, place);
     if (ra_place_kind(place) != RA_PLACE_REGISTER) {
         struct variable variable = variable_at(memory, place);
         uint32_t width = place.size ? place.size : ra_min(count, variable.size);
@@ -137,6 +173,7 @@ void ra_hash_store_rest(struct ra_hash_memory *memory, const struct ra_operand *
     struct ra_place place = def->place;
     if (!(def->flags & (RA_OPERAND_DROP_REST | RA_OPERAND_ZERO_REST)) || !place.size)
         return;
+    remember_place(memory, place);
     if (ra_place_kind(place) != RA_PLACE_REGISTER) {
         store_around(variable_at(memory, place), place.offset, place.offset + place.size, def->flags, RA_CELL_VACANT);
         return;

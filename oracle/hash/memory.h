@@ -26,6 +26,9 @@ struct ra_hash_memory {
     struct ra_hash_storage *storages; /* the vocabulary's roots, then the function's variables */
     ra_cell *cells;
     uint32_t run;
+    bool keeps_history;
+    RA_VEC(ra_cell) history; /* before each store: the storage's cells, then its number */
+    bool failed;
 };
 
 /* False without memory. It needs freeing either way. */
@@ -50,6 +53,9 @@ uint32_t ra_hash_load(struct ra_hash_memory *memory, struct ra_place place, ra_c
 void ra_hash_store(struct ra_hash_memory *memory, struct ra_place place, const ra_cell *cells, uint32_t count);
 /* Does what a def's flags say to the other bytes of its storage. */
 void ra_hash_store_rest(struct ra_hash_memory *memory, const struct ra_operand *def);
+
+/* Takes back the stores made since the history had this length. */
+void ra_hash_rewind(struct ra_hash_memory *memory, uint32_t length);
 
 /* The least significant byte. */
 const ra_cell *ra_hash_address(struct ra_hash_memory *memory, struct ra_place place);

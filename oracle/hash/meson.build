@@ -1,1 +1,1 @@
-library_sources += files('hash.c', 'memory.c')
+library_sources += files('hash.c', 'memory.c', 'ops.c')

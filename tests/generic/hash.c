@@ -21,7 +21,8 @@ static void tells_apart(const char *source, const char *correct, const char *fau
 }
 
 Test(hash, is_the_same_in_every_build) {
-    cr_expect_eq(hash_of("%0 = copy r0\nl:\n%0 = add %0, 1, @x\nbranch %0 -> l, e\ne:\nret %0").value, 0x1ULL);
+    cr_expect_eq(hash_of("%0 = copy r0\nl:\n%0 = add %0, 1, @x\nbranch %0 -> l, e\ne:\nret %0").value,
+                 0x37002ef6d6f86cd3);
 }
 
 Test(hash, follows_values_through_copies_and_slots) {

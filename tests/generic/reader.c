@@ -54,8 +54,8 @@ Test(reader, lets_an_op_be_named_like_a_modifier) {
 }
 
 Test(reader, tells_labels_from_classes) {
-    reads_as("r0:r0 = a\nr0: %1:r0 = phi entry:%0:r0\n1 : ret",
-             "r0:\n  %1:r0 = phi entry:%0:r0\n  jump -> \"1\"\n\"1\":\n  ret\n");
+    reads_as("e: r0:r0 = a\nr0: %1:r0 = phi e:%0:r0\n1 : ret",
+             "r0:\n  %1:r0 = phi e:%0:r0\n  jump -> \"1\"\n\"1\":\n  ret\n");
     reads_as(".LBB0_1:\njump -> .LBB0_1", "\".LBB0_1\":\n  jump -> \".LBB0_1\"\n");
 }
 

@@ -164,7 +164,7 @@ static void make_half_write(const struct generator *generator) {
     add_inputs(generator, &op, below(generator->random, 3));
     if (fills_root && !def->lane) {
         def->flags = RA_OPERAND_ZERO_REST;
-    } else if (fills_root && one_in(generator->random, 2)) {
+    } else if (fills_root && !(generator->roots & only(def->variable))) {
         def->flags = RA_OPERAND_DROP_REST;
         push_with_lazy_inputs(generator, &op);
         def->flags = def->lane = 0;
