@@ -1,8 +1,11 @@
 cli_sources = files(
+  'alloc.c',
   'backends.c',
   'check.c',
   'crash.c',
   'explain.c',
+  'functions.c',
+  'hash.c',
   'input.c',
   'listing.c',
   'listing_code.c',
