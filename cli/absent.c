@@ -10,8 +10,9 @@
         _Exit(2); \
     }
 
-ABSENT(command_alloc)
-ABSENT(command_hash)
+ABSENT(ra_check_code)
+ABSENT(ra_code_checker_new)
+ABSENT(ra_lower_code)
 ABSENT(command_print)
 ABSENT(execute_listing)
 ABSENT(execute_tables)
@@ -28,3 +29,6 @@ __attribute__((weak)) const struct ra_backend *ra_thumb2_backend(void) {
     static const struct ra_backend nameless = {.name = "thumb2", .comment_starts = "@"};
     return &nameless;
 }
+
+void ra_code_checker_free(void);
+__attribute__((weak)) void ra_code_checker_free(void) {}
