@@ -4,30 +4,30 @@
 
 #include <string.h>
 
-/* Within reach of every encoding. */
-static void set_near_label(struct t2_op *op) {
-    op->mode = T2_MODE_LABEL;
-    op->constant = 0;
-    op->symbol = op->opcode == T2_LE ? ".-64" : ".+64";
-    op->symbol_length = (uint32_t)strlen(op->symbol);
-}
+/* An offset from the pc that every encoding can reach. */
+#define NEARBY 60U
 
-/* A literal is an offset from the pc rounded down to a word, so that it fits wherever the op is placed. */
 static void remove_symbol(struct t2_op *op) {
-    bool is_label = op->mode == T2_MODE_LABEL || op->mode == T2_MODE_POOL;
-    if (is_label && strchr(ra_thumb2_rows[op->opcode].syntax, 'm')) {
-        op->mode = T2_MODE_OFFSET;
-        op->constant = 64;
-        t2_append_register(op, T2_PC, T2_CORE);
-    } else if (is_label && op->opcode == T2_ADR) {
-        op->mode = T2_MODE_CONSTANT;
-        op->constant = 64;
-    } else if (is_label) {
-        set_near_label(op);
-        return;
-    }
     op->symbol = NULL;
     op->symbol_length = 0;
+    if (op->mode != T2_MODE_LABEL && op->mode != T2_MODE_POOL)
+        return;
+    op->constant = op->opcode == T2_LE ? 0 - NEARBY : NEARBY;
+    op->mode = strchr(ra_thumb2_rows[op->opcode].syntax, 'm') ? T2_MODE_OFFSET : T2_MODE_CONSTANT;
+    if (op->mode == T2_MODE_OFFSET)
+        t2_append_register(op, T2_PC, T2_CORE);
+}
+
+/* Where LLVM takes fewer spellings than GNU objdump prints. */
+static void respell(struct t2_op *op) {
+    if (op->opcode == T2_ADD && op->regs[1] == T2_PC) {
+        op->opcode = T2_ADR;
+        op->count = 1;
+    }
+    if (op->opcode == T2_UDF || op->opcode == T2_TRAP || op->opcode == T2_CSDB)
+        op->condition = T2_ALWAYS;
+    if (op->opcode == T2_UDF && op->constant > UINT8_MAX)
+        op->width = T2_WIDE;
 }
 
 size_t ra_thumb2_assembly(void *context, const void *opaque, char *text, size_t capacity) {
@@ -35,11 +35,14 @@ size_t ra_thumb2_assembly(void *context, const void *opaque, char *text, size_t 
     for (unsigned i = 0; i < op.count; i++)
         if (t2_is_virtual(op.regs[i]))
             return 0;
-    /* The width is forced only where the text asked for it or a name hid the distance, and there is a choice: LLVM
-     * refuses `.w` on some ops that have none. Everywhere else LLVM chooses, and so checks the estimate. */
-    bool forced_wide =
-        op.width == T2_WIDE || ((op.symbol || op.mode == T2_MODE_POOL) && ra_thumb2_size(context, &op) == 4);
+    /* The width is forced only where the text asked for it or a name hid the distance, and only if there is a choice,
+     * as LLVM refuses `.w` on some ops that have none. Everywhere else LLVM chooses, and so checks the estimate. */
+    bool is_hidden = op.symbol || op.mode == T2_MODE_POOL;
+    bool forced_wide = op.width == T2_WIDE || (is_hidden && ra_thumb2_size(context, &op) == 4);
     remove_symbol(&op);
-    op.width = forced_wide && ra_thumb2_fits_narrow(&op) ? T2_WIDE : T2_ANY_WIDTH;
+    op.width = T2_ANY_WIDTH;
+    if (forced_wide && ra_thumb2_fits_narrow(&op))
+        op.width = T2_WIDE;
+    respell(&op);
     return ra_thumb2_print(context, &op, text, capacity);
 }

@@ -11,7 +11,8 @@ static unsigned specials_in_sum(const struct t2_op *op, unsigned slot) {
     if (slot == 1)
         return op->mode != T2_MODE_REGISTER && !op->sets_flags ? SP | PC : SP;
     /* Only the 16-bit `add sp, sp, sp` has sp there. */
-    return op->opcode == T2_ADD && op->regs[0] == T2_SP && !op->sets_flags && !op->shift ? SP : 0;
+    return op->opcode == T2_ADD && op->regs[0] == T2_SP && !op->sets_flags && !op->shift && op->width != T2_WIDE ? SP
+                                                                                                                 : 0;
 }
 
 static unsigned specials_in_access(const struct t2_op *op, unsigned slot, unsigned data, bool may_be_literal) {
@@ -21,10 +22,18 @@ static unsigned specials_in_access(const struct t2_op *op, unsigned slot, unsign
     return may_be_literal && op->mode != T2_MODE_INDEX && !op->writeback ? SP | PC : SP;
 }
 
+static unsigned specials_in_move(const struct t2_op *op) {
+    if (op->mode != T2_MODE_REGISTER || op->sets_flags)
+        return 0;
+    if (op->width == T2_WIDE)
+        return op->regs[0] == op->regs[1] ? 0 : SP;
+    return SP | PC;
+}
+
 static unsigned specials_in_compare(const struct t2_op *op, unsigned slot) {
     if (slot == 0)
         return op->opcode == T2_CMP || op->opcode == T2_CMN ? SP : 0;
-    return op->opcode == T2_CMP && !op->shift ? SP : 0;
+    return op->opcode == T2_CMP && !op->shift && op->width != T2_WIDE ? SP : 0;
 }
 
 /* Which of sp, pc and zr may stand at `slot`. */
@@ -37,7 +46,7 @@ static unsigned specials_allowed(const struct t2_op *op, unsigned slot) {
     case T2_FAMILY_EXCHANGE:
         return op->opcode == T2_BLX ? SP : SP | PC;
     case T2_FAMILY_MOVE:
-        return op->mode == T2_MODE_REGISTER && !op->sets_flags ? SP | PC : 0;
+        return specials_in_move(op);
     case T2_FAMILY_COMPARE:
         return specials_in_compare(op, slot);
     case T2_FAMILY_LOAD_WORD:
@@ -56,7 +65,6 @@ static unsigned specials_allowed(const struct t2_op *op, unsigned slot) {
     case T2_FAMILY_EXCLUSIVE:
     case T2_FAMILY_EXCLUSIVE_WORD:
     case T2_FAMILY_FLOAT_STORE:
-    case T2_FAMILY_VECTOR_MEMORY:
         return specials_in_access(op, slot, 0, false);
     case T2_FAMILY_TABLE_BYTE:
     case T2_FAMILY_TABLE_HALF:
@@ -69,6 +77,7 @@ static unsigned specials_allowed(const struct t2_op *op, unsigned slot) {
     case T2_FAMILY_FLOAT_LIST:
     case T2_FAMILY_FLOAT_LIST_DOWN:
         return slot == 0 ? SP : 0;
+    case T2_FAMILY_VECTOR_MEMORY:
     case T2_FAMILY_INTERLEAVE_2:
     case T2_FAMILY_INTERLEAVE_4:
         return op->writeback ? 0 : SP;

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define BRANCH_REACH (1U << 24)
+
 static const char *const BAD_CONSTANT = "the constant cannot be encoded";
 static const char *const BAD_SHIFT = "the shift cannot be encoded";
 static const char *const BAD_ADDRESS = "the address cannot be encoded";
@@ -40,7 +42,9 @@ struct t2_op ra_thumb2_as_encoded(const struct t2_op *op) {
     } opposites[] = {{{T2_ADD, T2_SUB}, 1}, {{T2_ADDW, T2_SUBW}, 1}, {{T2_CMP, T2_CMN}, 1}, {{T2_ADC, T2_SBC}, 0},
                      {{T2_AND, T2_BIC}, 0}, {{T2_ORR, T2_ORN}, 0},   {{T2_MOV, T2_MVN}, 0}};
     struct t2_op encoded = *op;
-    if (op->constant <= 0xff || constant_fits_directly(op))
+    /* -1 fits a wide sum as it is, but only the opposite op can be narrow. */
+    bool steps_by_one = t2_family_of(op) == T2_FAMILY_ADD && op->constant == UINT32_MAX && op->width != T2_WIDE;
+    if (op->constant <= 0xff || (constant_fits_directly(op) && !steps_by_one))
         return encoded;
     for (size_t i = 0; i < sizeof opposites / sizeof *opposites; i++) {
         if (op->opcode == opposites[i].pair[0] || op->opcode == opposites[i].pair[1]) {
@@ -158,6 +162,15 @@ static bool address_fits(const struct t2_op *op) {
         return table_address_fits(op, 1);
     case T2_FAMILY_VECTOR_MEMORY:
         return vector_address_fits(op);
+    case T2_FAMILY_ADDRESS:
+        return is_signed_scaled(op->constant, 4095, 1);
+    case T2_FAMILY_BRANCH:
+    case T2_FAMILY_CALL:
+        return t2_is_scaled(op->constant + BRANCH_REACH, 2 * BRANCH_REACH - 2, 2);
+    case T2_FAMILY_COMPARE_BRANCH:
+        return t2_is_scaled(op->constant, 126, 2);
+    case T2_FAMILY_LOOP:
+        return t2_is_scaled(op->opcode == T2_LE ? 0 - op->constant : op->constant, 4094, 2);
     default:
         return true;
     }

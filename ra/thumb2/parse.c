@@ -103,12 +103,19 @@ static void normalise_shifted_move(struct t2_op *op) {
     op->shift = op->amount = 0;
 }
 
+static void normalise_shift_by_zero(struct t2_op *op) {
+    op->opcode = T2_MOV;
+    op->mode = T2_MODE_REGISTER;
+}
+
 /* Gives each instruction that has several spellings the one that the tables know. */
 static void normalise(struct t2_op *op) {
     if (op->opcode == T2_ADD)
         normalise_add(op);
     else if (op->opcode == T2_MOV && op->shift)
         normalise_shifted_move(op);
+    else if (t2_family_of(op) == T2_FAMILY_SHIFT && op->mode == T2_MODE_CONSTANT && !op->constant && !op->symbol)
+        normalise_shift_by_zero(op);
     /* An assembler picks the narrow form unasked, so `.n` matters only where the distance to a label decides. Dropping
      * it leaves the op free to take any register. */
     if (op->width == T2_NARROW && op->mode != T2_MODE_LABEL && ra_thumb2_fits_narrow(op))

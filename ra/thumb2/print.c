@@ -99,7 +99,8 @@ static void put_based_address(struct printer *p) {
             put(p, ", ");
             put_next_register(p);
             put_shift(p);
-        } else if (op->constant || op->symbol || (op->writeback && op->mode == T2_MODE_OFFSET)) {
+        } else if (op->constant || op->symbol || op->regs[p->slot - 1] == T2_PC ||
+                   (op->writeback && op->mode == T2_MODE_OFFSET)) {
             put_constant(p, ", #");
         }
         put(p, op->writeback ? "]!" : "]");

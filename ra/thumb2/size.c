@@ -48,10 +48,7 @@ static bool narrow_compare(const struct t2_op *op) {
 static bool narrow_shift(const struct t2_op *op) {
     if (!all_low(op) || !flags_suit(op))
         return false;
-    if (op->mode == T2_MODE_REGISTER)
-        return op->regs[0] == op->regs[1];
-    /* A shift by 0 is the `movs` that may not be in an IT block. */
-    return op->constant == 0 ? op->sets_flags : op->opcode != T2_ROR;
+    return op->mode == T2_MODE_REGISTER ? op->regs[0] == op->regs[1] : op->opcode != T2_ROR;
 }
 
 static bool narrow_access(const struct t2_op *op) {
