@@ -3,6 +3,7 @@ library_sources += files(
   'dump.c',
   'generic.c',
   'ops.c',
+  'plain.c',
   'print.c',
   'print_dump.c',
   'reader.c',

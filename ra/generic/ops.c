@@ -7,13 +7,13 @@ struct term {
     enum ra_keyword keyword;
 };
 
-static inline struct term read_term(struct ra_generic_reader *reader, const char *wanted) {
+static struct term read_term(struct ra_generic_reader *reader, const char *wanted) {
     if (!ra_starts_word(reader->scanner.at))
         ra_scan_expected(&reader->scanner, wanted);
     struct ra_word word = ra_scan_word(&reader->scanner, wanted);
     ra_name name = ra_read_name(reader, word);
     struct ra_name_role *role = &reader->roles.at[name];
-    if (word.is_quoted)
+    if (word.is_quoted || !name)
         return (struct term){name, RA_KEYWORD_NONE};
     if (!role->is_classified) {
         role->keyword = (uint8_t)ra_keyword_spelled(word.text, word.length);
@@ -34,7 +34,7 @@ static bool take_keyword(struct ra_generic_reader *reader, enum ra_keyword keywo
 }
 
 /* Operands are filled in where they lie: a copy from the stack would wait on each narrow store. */
-static inline struct ra_operand *add_operand(struct ra_generic_reader *reader, enum ra_operand_kind kind) {
+static struct ra_operand *add_operand(struct ra_generic_reader *reader, enum ra_operand_kind kind) {
     if (!ra_vec_reserve(&reader->operands, (size_t)reader->operands.count + 1)) {
         ra_scan_fail_memory(&reader->scanner);
         reader->operands.count = 0;
@@ -44,7 +44,7 @@ static inline struct ra_operand *add_operand(struct ra_generic_reader *reader, e
     return operand;
 }
 
-static inline bool take_numbered_place(struct ra_scanner *scanner, struct ra_place *place) {
+static bool take_numbered_place(struct ra_scanner *scanner, struct ra_place *place) {
     if (*scanner->at == '%') {
         scanner->at++;
         *place = ra_virtual(ra_scan_count(scanner, RA_MAX_PLACE_NUMBER, "a number up to 1073741823 after '%'"));
@@ -58,7 +58,7 @@ static inline bool take_numbered_place(struct ra_scanner *scanner, struct ra_pla
     return true;
 }
 
-static inline void read_range_and_class(struct ra_generic_reader *reader, struct ra_operand *operand) {
+static void read_range_and_class(struct ra_generic_reader *reader, struct ra_operand *operand) {
     if (*reader->scanner.at == '[')
         operand->place = ra_read_range(reader, operand->place);
     if (ra_scan_take(&reader->scanner, ':'))
@@ -120,12 +120,7 @@ static void read_name(struct ra_generic_reader *reader, struct ra_read_op *op) {
     while (term.keyword != RA_KEYWORD_NONE && ra_starts_word(reader->scanner.at) && apply_op_modifier(op, term.keyword))
         term = read_term(reader, "the op's name");
     op->head.name = term.name;
-    if (term.keyword == RA_KEYWORD_COPY)
-        op->head.kind = RA_OP_COPY;
-    else if (term.keyword == RA_KEYWORD_PHI)
-        op->head.kind = RA_OP_PHI;
-    else if (term.keyword == RA_KEYWORD_JUMP)
-        op->head.kind = RA_OP_JUMP;
+    op->head.kind = ra_kind_of_keyword(term.keyword, op->head.kind);
 }
 
 static void read_constant(struct ra_generic_reader *reader, struct ra_operand *input) {
@@ -145,7 +140,7 @@ static bool starts_constant(const char *at) {
     return ra_char_class(*at) == RA_CHAR_DIGIT || *at == '@' || *at == '+' || (*at == '-' && at[1] != '>');
 }
 
-static inline struct ra_operand *read_input(struct ra_generic_reader *reader) {
+static struct ra_operand *read_input(struct ra_generic_reader *reader) {
     struct ra_scanner *scanner = &reader->scanner;
     struct ra_operand *input = add_operand(reader, RA_OPERAND_USE);
     while (!take_numbered_place(scanner, &input->place)) {

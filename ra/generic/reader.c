@@ -113,17 +113,40 @@ static void need_block(struct body *body) {
         start_block(body, reader->labels.count - 1);
 }
 
-static void read_op(struct body *body, bool has_defs) {
-    struct ra_generic_reader *reader = body->reader;
-    need_block(body);
-    struct ra_read_op op = ra_read_op(reader, has_defs);
-    if (reader->scanner.status != RA_OK)
-        return;
+static void add_op(struct body *body, struct ra_read_op op) {
     if (op.head.kind == RA_OP_ORDERED) {
         body->last_ordered = body->function->ops.count;
         body->is_noreturn = op.is_noreturn;
     }
-    ra_function_add(body->function, op.head, reader->operands.at, reader->operands.count);
+    ra_function_add(body->function, op.head, body->reader->operands.at, body->reader->operands.count);
+}
+
+static void read_op(struct body *body, bool has_defs) {
+    need_block(body);
+    struct ra_read_op op = ra_read_op(body->reader, has_defs);
+    if (body->reader->scanner.status == RA_OK)
+        add_op(body, op);
+}
+
+/* Reads plain ops for as long as they come. A line that starts before `limit` has its margin. */
+static void read_plain_ops(struct body *body, struct ra_lines *lines, const char *limit) {
+    if (!body->function->layout.count || body->is_stopped || body->reader->scanner.status != RA_OK)
+        return;
+    while (lines->next < limit) {
+        struct ra_read_op op = {.head.tag = body->reader->scanner.line = lines->number + 1};
+        const char *next = ra_read_plain_op(body->reader, lines->next, &op.head);
+        if (!next)
+            return;
+        add_op(body, op);
+        lines->next = next;
+        lines->number++;
+    }
+}
+
+static const char *plain_limit(struct ra_lines lines) {
+    size_t size = (size_t)(lines.end - lines.next);
+    const char *last_break = size > RA_PLAIN_MARGIN ? memrchr(lines.next, '\n', size - RA_PLAIN_MARGIN) : NULL;
+    return last_break ? last_break : lines.next;
 }
 
 enum line_shape { LABEL, OP_WITH_DEFS, OP_WITHOUT_DEFS };
@@ -192,8 +215,11 @@ enum ra_status ra_generic_read(struct ra_generic_reader *reader, const struct ra
         ra_function_preserve(function, reader->callee_saved.at[i]);
 
     struct body body = {reader, function, RA_NONE, false, false};
-    while (function->status == RA_OK && ra_scan_line(&reader->scanner, &lines))
+    const char *limit = plain_limit(lines);
+    while (function->status == RA_OK && ra_scan_line(&reader->scanner, &lines)) {
         read_line(&body);
+        read_plain_ops(&body, &lines, limit);
+    }
     bool is_whole = reader->scanner.status == RA_OK && function->status == RA_OK;
     if (is_whole)
         end_block(&body, RA_NONE);

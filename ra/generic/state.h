@@ -4,7 +4,7 @@
 
 #include "ra/generic/reader.h"
 
-enum { RA_RECENT_WORD_BITS = 10 };
+enum { RA_RECENT_WORD_BITS = 10, RA_PLAIN_MARGIN = 8 };
 
 /* What a name has been found to mean. Zeroed, nothing is known. */
 struct ra_name_role {
@@ -55,10 +55,14 @@ struct ra_read_op {
 /* The name, which `roles` then reaches. */
 ra_name ra_read_new_name(struct ra_generic_reader *reader, struct ra_word word);
 
+static inline struct ra_recent_word *ra_recent_word(struct ra_generic_reader *reader, uint64_t tail) {
+    return &reader->recent[tail * XXH_PRIME64_1 >> (64 - RA_RECENT_WORD_BITS)];
+}
+
 static inline ra_name ra_read_name(struct ra_generic_reader *reader, struct ra_word word) {
     if (word.is_quoted || word.length > sizeof word.tail)
         return ra_read_new_name(reader, word);
-    struct ra_recent_word *recent = &reader->recent[word.tail * XXH_PRIME64_1 >> (64 - RA_RECENT_WORD_BITS)];
+    struct ra_recent_word *recent = ra_recent_word(reader, word.tail);
     if (recent->bytes != word.tail)
         *recent = (struct ra_recent_word){word.tail, ra_read_new_name(reader, word)};
     return recent->name;
@@ -78,6 +82,9 @@ uint16_t ra_read_class(struct ra_generic_reader *reader);
 /* The number of the block whose label is at the scanner. */
 uint32_t ra_read_label(struct ra_generic_reader *reader);
 struct ra_read_op ra_read_op(struct ra_generic_reader *reader, bool has_defs);
+/* Reads a line if it is an op in the plainest form, and returns the start of the next; otherwise NULL. The line's break
+ * must be followed by RA_PLAIN_MARGIN bytes that can be read. */
+const char *ra_read_plain_op(struct ra_generic_reader *reader, const char *line, struct ra_op_head *head);
 
 /* Hands over the scanner's failure, if any, and forgets it. */
 enum ra_status ra_read_outcome(struct ra_generic_reader *reader, struct ra_error *error);

@@ -36,6 +36,13 @@ extern const struct ra_keyword_entry ra_keywords[RA_KEYWORD_COUNT];
 
 enum ra_keyword ra_keyword_spelled(const char *text, size_t length);
 
+static inline enum ra_op_kind ra_kind_of_keyword(enum ra_keyword keyword, enum ra_op_kind otherwise) {
+    return keyword == RA_KEYWORD_COPY   ? RA_OP_COPY
+           : keyword == RA_KEYWORD_PHI  ? RA_OP_PHI
+           : keyword == RA_KEYWORD_JUMP ? RA_OP_JUMP
+                                        : otherwise;
+}
+
 enum ra_char_class { RA_CHAR_OTHER, RA_CHAR_SPACE, RA_CHAR_DIGIT, RA_CHAR_LETTER };
 
 extern const uint8_t ra_char_classes[256];

@@ -45,6 +45,29 @@ Test(printer, random_functions_read_back_unchanged) {
     }
 }
 
+/* A trailing comment keeps a line off the reader's fast path. */
+Test(printer, plain_lines_read_as_they_would_with_a_comment) {
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        struct trial trial;
+        trial_begin(&trial, seed);
+        char *plain = ra_function_text(seed % 2 ? trial.before : trial.after);
+        struct ra_text commented = {0};
+        for (const char *at = plain; *at; at++)
+            ra_text_put(&commented, *at == '\n' ? " //\n" : (char[]){*at, '\0'});
+        struct reading readings[] = {read_text(plain), read_text(commented.at)};
+        char *printed[] = {ra_function_text(readings[0].function), ra_function_text(readings[1].function)};
+        cr_expect_str_eq(printed[0], printed[1]);
+        cr_expect_eq(ra_vec_last(&readings[0].function->ops)->tag, ra_vec_last(&readings[1].function->ops)->tag);
+        for (int i = 0; i < 2; i++) {
+            free(printed[i]);
+            reading_free(&readings[i]);
+        }
+        ra_text_free(&commented);
+        free(plain);
+        trial_end(&trial);
+    }
+}
+
 Test(printer, any_name_reads_back_in_any_role) {
     static const char *const names[] = {"copy", "Undef", "a b", "1",    ".stop", "x\"y\\", "\n\r\t\xff", "// ; #",
                                         "%1",   "a=b",   "a:",  "a->b", "RAX",   "b1",     "caf\xc3\xa9"};
