@@ -23,12 +23,3 @@ ABSENT(ra_sentinel_tables)
 ABSENT(ra_sentinel_records)
 ABSENT(ra_op_checker_new)
 ABSENT(ra_op_checker_free)
-
-const struct ra_backend *ra_thumb2_backend(void);
-__attribute__((weak)) const struct ra_backend *ra_thumb2_backend(void) {
-    static const struct ra_backend nameless = {.name = "thumb2", .comment_starts = "@"};
-    return &nameless;
-}
-
-void ra_code_checker_free(void);
-__attribute__((weak)) void ra_code_checker_free(void) {}

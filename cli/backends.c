@@ -3,7 +3,7 @@
 #include "cli/crash.h"
 #include "ra/backend.h"
 
-const struct ra_backend *ra_thumb2_backend(void);
+#include <racheck/thumb2.h>
 
 #include <dlfcn.h>
 #include <limits.h>

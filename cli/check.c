@@ -4,7 +4,7 @@
 #include "cli/progress.h"
 #include "cli/sentinel.h"
 
-const struct ra_backend *ra_thumb2_backend(void);
+#include <racheck/thumb2.h>
 
 static void skip_execution(struct ra_report *report, const char *reason) {
     ra_report_skip(report, RA_ORACLE_EXECUTION, reason);

@@ -8,9 +8,9 @@
 
 enum { LONGEST_REGISTER_NAME = 128, MOST_UNTRACKED = 4096, MOST_NUMBER_DIGITS = 9 };
 
-enum key { DEFS, USES, CLOBBERS, EARLY, RMW, IMPLICIT, SIZE, BYTES, KEY_COUNT };
+enum key { DEFS, USES, CLOBBERS, EARLY, RMW, IMPLICIT, SIZE, SIZE_BOUND, BYTES, KEY_COUNT };
 static const char *const key_names[KEY_COUNT] = {"defs", "uses",     "clobbers", "early",
-                                                 "rmw",  "implicit", "size",     "bytes"};
+                                                 "rmw",  "implicit", "size", "size<",     "bytes"};
 
 /* A place where keys may stand allows those before `end`. */
 struct key_set {
@@ -231,7 +231,11 @@ bool ra_read_claims(struct ra_reader *reader, struct ra_view text) {
         .size = RA_NONE, .untracked = reader->untracked, .rewrites.first = dump->rewrites.count};
     if (!split_keys(reader, text, &claim_keys, values) || !read_effect(reader, values, &claims.effect))
         return false;
-    if (values[SIZE].at && !read_size(reader, values[SIZE], &claims.size))
+    if (values[SIZE].at && values[SIZE_BOUND].at)
+        return ra_reader_fail(reader, "`size` is given twice");
+    claims.size_is_bound = values[SIZE_BOUND].at != NULL;
+    struct ra_view size = values[claims.size_is_bound ? SIZE_BOUND : SIZE];
+    if (size.at && !read_size(reader, size, &claims.size))
         return false;
     if (values[BYTES].at && !read_bytes(reader, values[BYTES], &op->bytes))
         return false;

@@ -114,11 +114,16 @@ static bool is_within_limit(const struct page *page, uint32_t *seen) {
     return ++*seen <= page->style.limit || !page->style.limit;
 }
 
+static void put_count(struct ra_text *text, uint64_t count, const char *noun) {
+    ra_text_printf(text, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
+}
+
 static void put_rest(struct page *page, uint32_t seen, const char *what, const char *name) {
     if (!page->style.limit || seen <= page->style.limit)
         return;
     put_heading(page, NULL, 0, CYAN, "note");
-    ra_text_printf(&page->text, "%" PRIu32 " more %s not shown [%s]\n", seen - page->style.limit, what, name);
+    put_count(&page->text, seen - page->style.limit, what);
+    ra_text_printf(&page->text, " not shown [%s]\n", name);
 }
 
 static void put_items(struct page *page, const struct ra_report *report) {
@@ -130,13 +135,9 @@ static void put_items(struct page *page, const struct ra_report *report) {
         if (is_within_limit(page, &of_oracle[report->unchecked.at[i].oracle]))
             put_unchecked(page, &report->unchecked.at[i]);
     for (enum ra_rule rule = 0; rule < RA_RULE_COUNT; rule++)
-        put_rest(page, of_rule[rule], "found and", ra_rule_name(rule));
+        put_rest(page, of_rule[rule], "more finding", ra_rule_name(rule));
     for (enum ra_oracle oracle = 0; oracle < RA_ORACLE_COUNT; oracle++)
-        put_rest(page, of_oracle[oracle], "unchecked and", ra_oracle_name(oracle));
-}
-
-static void put_count(struct ra_text *text, uint64_t count, const char *noun) {
-    ra_text_printf(text, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
+        put_rest(page, of_oracle[oracle], "more unchecked item", ra_oracle_name(oracle));
 }
 
 static void put_totals(struct ra_text *text, uint64_t checked, uint64_t unchecked, const char *noun) {
