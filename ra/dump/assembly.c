@@ -169,12 +169,10 @@ static bool read_hash_line(struct ra_reader *reader, struct ra_view line) {
     return true;
 }
 
-/* The text is free-form, or a sequence for the assembler, so only a label that nothing in it can refer to is split off.
- */
+/* With bytes the text is free-form, and a sequence needs its labels, so only a single op has its label split off. */
 static bool read_claimed_op(struct ra_reader *reader, struct ra_view text, struct ra_view claims) {
     struct ra_view rest = text, label;
-    if (take_label(&rest, &label) && rest.length && !ra_view_find(rest, ";") && !ra_view_find(claims, "bytes") &&
-        !memmem(rest.at, rest.length, label.at, label.length)) {
+    if (take_label(&rest, &label) && rest.length && !ra_view_find(rest, ";") && !ra_view_find(claims, "bytes")) {
         if (!read_label(reader, label))
             return false;
         text = rest;

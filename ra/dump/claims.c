@@ -9,8 +9,8 @@
 enum { LONGEST_REGISTER_NAME = 128, MOST_UNTRACKED = 4096, MOST_NUMBER_DIGITS = 9 };
 
 enum key { DEFS, USES, CLOBBERS, EARLY, RMW, IMPLICIT, SIZE, SIZE_BOUND, BYTES, KEY_COUNT };
-static const char *const key_names[KEY_COUNT] = {"defs", "uses",     "clobbers", "early",
-                                                 "rmw",  "implicit", "size", "size<",     "bytes"};
+static const char *const key_names[KEY_COUNT] = {"defs",     "uses", "clobbers", "early", "rmw",
+                                                 "implicit", "size", "size<",    "bytes"};
 
 /* A place where keys may stand allows those before `end`. */
 struct key_set {

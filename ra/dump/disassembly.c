@@ -9,7 +9,7 @@ struct row {
     uint8_t bytes[MOST_BYTES_A_LINE];
     uint32_t byte_count;
     size_t unit;     /* the bytes in the first group of digits */
-    bool is_aligned; /* the colon is in a column where a disassembler would put it */
+    bool is_aligned; /* the address is laid out as a disassembler would do it */
     bool has_tab;    /* between the bytes and the text */
     struct ra_view text;
 };
@@ -60,7 +60,9 @@ static bool parse_row(struct ra_view line, struct row *row) {
         !ra_is_blank(text.at[digits + 1]))
         return false;
     size_t indent = (size_t)(text.at - line.at);
-    *row = (struct row){.address = address, .is_aligned = (indent + digits) % 4 == 0 && !memchr(line.at, '\t', indent)};
+    size_t column = indent + digits;
+    bool is_aligned = column % 4 == 0 && (column > 4 || text.at[digits + 1] == '\t') && !memchr(line.at, '\t', indent);
+    *row = (struct row){.address = address, .is_aligned = is_aligned};
     split_bytes(row, ra_view_after(text, digits + 1));
     return true;
 }

@@ -28,7 +28,7 @@ struct ra_dump_claims {
     struct ra_dump_effect effect;
     bool has_bytes;            /* they may be none, for an op that encodes to nothing */
     uint32_t size;             /* the estimate, or RA_NONE */
-    bool size_is_bound; /* it was given as `size<=N` */
+    bool size_is_bound;        /* it was given as `size<=N` */
     struct ra_range untracked; /* of `listed`: what the `.untracked` lines above it name */
     struct ra_range rewrites;  /* of `rewrites` */
 };

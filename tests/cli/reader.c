@@ -72,6 +72,7 @@ Test(reader, holds_lines_and_ops_to_their_limits) {
     text[size - 1] = '\0';
     expect_outline(text, "");
     memset(text, 'x', RA_MAX_OP_LENGTH + 1);
+    text[RA_MAX_OP_LENGTH + 1] = '\0';
     expect_refusal(text, 1, "op is longer");
     free(text);
 }
