@@ -23,3 +23,8 @@ ABSENT(ra_sentinel_tables)
 ABSENT(ra_sentinel_records)
 ABSENT(ra_op_checker_new)
 ABSENT(ra_op_checker_free)
+
+void ra_code_checker_free(void *checker);
+__attribute__((weak)) void ra_code_checker_free(void *checker) {
+    (void)checker;
+}
