@@ -19,3 +19,5 @@ cli_sources = files(
 )
 absent = static_library('absent', 'absent.c', dependencies: internal_dep)
 cli_deps = [internal_dep, output_dep, dependency('openmp'), declare_dependency(link_with: absent)]
+
+install_man('racheck.1')
