@@ -31,10 +31,9 @@ static void respell(struct t2_op *op) {
 }
 
 size_t ra_thumb2_assembly(void *context, const void *opaque, char *text, size_t capacity) {
+    if (t2_names_virtual(opaque))
+        return 0;
     struct t2_op op = ra_thumb2_as_encoded(opaque);
-    for (unsigned i = 0; i < op.count; i++)
-        if (t2_is_virtual(op.regs[i]))
-            return 0;
     /* The width is forced only where the text asked for it or a name hid the distance, and only if there is a choice,
      * as LLVM refuses `.w` on some ops that have none. Everywhere else LLVM chooses, and so checks the estimate. */
     bool is_hidden = op.symbol || op.mode == T2_MODE_POOL;

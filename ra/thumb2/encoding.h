@@ -22,6 +22,13 @@ static inline bool t2_is_scaled(uint32_t value, uint32_t most, uint32_t step) {
     return value <= most && value % step == 0;
 }
 
+static inline bool t2_names_virtual(const struct t2_op *op) {
+    for (unsigned i = 0; i < op->count; i++)
+        if (t2_is_virtual(op->regs[i]))
+            return true;
+    return false;
+}
+
 static inline bool t2_all_low(const struct t2_op *op, unsigned first, unsigned end) {
     ra_reg all = 0;
     for (unsigned i = first; i < end; i++)

@@ -250,6 +250,12 @@ static const char *operand_fault(const struct t2_op *op) {
     }
 }
 
+/* The parser drops every other `.n` that can be honoured. */
+static bool has_narrow_label(const struct t2_op *op) {
+    return op->mode == T2_MODE_LABEL && (op->opcode == T2_B || op->opcode == T2_LDR || op->opcode == T2_ADR ||
+                                         t2_family_of(op) == T2_FAMILY_COMPARE_BRANCH);
+}
+
 const char *ra_thumb2_shape_fault(const struct t2_op *op) {
     if (op->condition != T2_ALWAYS && t2_has_trait(op, T2_NEVER_IN_IT))
         return "it cannot be conditional";
@@ -257,8 +263,7 @@ const char *ra_thumb2_shape_fault(const struct t2_op *op) {
         return "it cannot set the flags with these operands";
     if (op->width == T2_WIDE && t2_has_trait(op, T2_ALWAYS_NARROW))
         return "it has no 32-bit encoding";
-    /* With a label, the parser keeps `.n` and the choice of register is still open. */
-    if (op->width == T2_NARROW && (op->mode != T2_MODE_LABEL || !ra_thumb2_fits_narrow(op)))
+    if (op->width == T2_NARROW && !has_narrow_label(op))
         return "these operands have no 16-bit encoding";
     return address_fits(op) ? operand_fault(op) : BAD_ADDRESS;
 }

@@ -2,24 +2,22 @@
 
 #include <string.h>
 
-static bool expected(struct t2_reading *r, const char *wanted) {
+static bool fail(struct t2_reading *r, enum t2_mismatch_kind kind, const char *wanted) {
     t2_peek(&r->in);
-    r->mismatch = (struct t2_mismatch){r->in.at, wanted, false};
+    r->mismatch = (struct t2_mismatch){r->in.at, wanted, kind};
     return false;
 }
 
+static bool expected(struct t2_reading *r, const char *wanted) {
+    return fail(r, T2_WRONG, wanted);
+}
+
 static bool not_modelled(struct t2_reading *r, const char *wanted) {
-    expected(r, wanted);
-    r->mismatch.may_be_valid = true;
-    return false;
+    return fail(r, T2_MAY_BE_VALID, wanted);
 }
 
 static bool expect(struct t2_reading *r, char c, const char *wanted) {
     return t2_take(&r->in, c) || expected(r, wanted);
-}
-
-static bool expect_keyword(struct t2_reading *r, const char *keyword) {
-    return ra_thumb2_scan_keyword(&r->in, keyword) || expected(r, keyword);
 }
 
 static bool at_register(struct t2_scanner in) {
@@ -73,7 +71,7 @@ static bool read_exactly(struct t2_reading *r, ra_reg wanted) {
     struct t2_scanner ahead = r->in;
     ra_reg reg;
     if (!ra_thumb2_scan_register(&ahead, &reg) || reg != wanted)
-        return expected(r, ra_thumb2_registers[wanted].name);
+        return fail(r, T2_OTHER_ROW, ra_thumb2_registers[wanted].name);
     r->in = ahead;
     return true;
 }
@@ -328,7 +326,7 @@ static bool read_operand(struct t2_reading *r, char letter, uint8_t **small) {
     case 'P':
         return read_exactly(r, T2_PC);
     case 'N':
-        return expect_keyword(r, "apsr_nzcv");
+        return ra_thumb2_scan_keyword(&r->in, "apsr_nzcv") || fail(r, T2_OTHER_ROW, "APSR_nzcv");
     case 'Y':
         return read_float_status(r);
     case 'D':

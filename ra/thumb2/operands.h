@@ -4,11 +4,17 @@
 
 #include "ra/thumb2/scan.h"
 
-/* Why a reading failed. Of several, the one that got furthest explains best. */
+enum t2_mismatch_kind {
+    T2_OTHER_ROW, /* the row is for one particular register, so another row will explain better */
+    T2_WRONG,
+    T2_MAY_BE_VALID /* an assembler could know better: a named constant, a register of another profile */
+};
+
+/* Why a reading failed. Of several, the one that got furthest explains best, and then the later kind. */
 struct t2_mismatch {
     const char *at;
     const char *wanted;
-    bool may_be_valid; /* an assembler could know better: a named constant, a register of another profile */
+    enum t2_mismatch_kind kind;
 };
 
 struct t2_reading {

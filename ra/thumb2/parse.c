@@ -38,7 +38,7 @@ static bool read_as(struct parser *parser, unsigned opcode, bool shorthand, stru
         return true;
     }
     if (!parser->mismatch.at || reading.mismatch.at > parser->mismatch.at ||
-        (reading.mismatch.at == parser->mismatch.at && reading.mismatch.may_be_valid))
+        (reading.mismatch.at == parser->mismatch.at && reading.mismatch.kind > parser->mismatch.kind))
         parser->mismatch = reading.mismatch;
     return false;
 }
@@ -118,7 +118,7 @@ static void normalise(struct t2_op *op) {
         normalise_shift_by_zero(op);
     /* An assembler picks the narrow form unasked, so `.n` matters only where the distance to a label decides. Dropping
      * it leaves the op free to take any register. */
-    if (op->width == T2_NARROW && op->mode != T2_MODE_LABEL && ra_thumb2_fits_narrow(op))
+    if (op->width == T2_NARROW && op->mode != T2_MODE_LABEL && (ra_thumb2_fits_narrow(op) || t2_names_virtual(op)))
         op->width = T2_ANY_WIDTH;
 }
 
@@ -149,7 +149,7 @@ static bool names_vector_register(struct t2_scanner in) {
 static enum ra_parsed explain_mismatch(const struct parser *parser, const char *text, struct ra_error *error) {
     const struct t2_mismatch *mismatch = &parser->mismatch;
     const char *end = parser->operands.end;
-    int name_length = quoted_length(text, parser->operands.at);
+    int name_length = quoted_length(text, parser->operands.at > text ? parser->operands.at : end);
     if (!parser->types_matched) {
         ra_fail(error, RA_BAD_INPUT, 0, "unknown instruction '%.*s'", name_length, text);
         return RA_PARSE_UNKNOWN;
@@ -162,7 +162,7 @@ static enum ra_parsed explain_mismatch(const struct parser *parser, const char *
     bool is_vector = t2_lower(*text) == 'v' && names_vector_register(parser->operands);
     /* Without lr, `le` is a loop with no counter. */
     bool is_loop = parser->mnemonic.first_row == T2_LE;
-    return mismatch->may_be_valid || is_vector || is_loop ? RA_PARSE_UNKNOWN : RA_PARSE_MALFORMED;
+    return mismatch->kind == T2_MAY_BE_VALID || is_vector || is_loop ? RA_PARSE_UNKNOWN : RA_PARSE_MALFORMED;
 }
 
 static bool is_ambiguous_move(const struct parser *parser, const struct t2_op *op) {

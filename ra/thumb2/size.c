@@ -142,7 +142,7 @@ bool ra_thumb2_fits_narrow(const struct t2_op *op) {
 static bool may_outgrow_narrow(const struct t2_op *op) {
     if (op->mode == T2_MODE_POOL)
         return true;
-    if (!op->symbol || op->width == T2_NARROW || t2_has_trait(op, T2_ALWAYS_NARROW))
+    if (!op->symbol)
         return false;
     return op->mode != T2_MODE_LABEL || op->symbol[op->symbol_length - 1] != '>';
 }
@@ -150,5 +150,7 @@ static bool may_outgrow_narrow(const struct t2_op *op) {
 size_t ra_thumb2_size(void *context, const void *opaque) {
     (void)context;
     const struct t2_op *op = opaque;
+    if (op->width == T2_NARROW || t2_has_trait(op, T2_ALWAYS_NARROW))
+        return 2;
     return op->width != T2_WIDE && !may_outgrow_narrow(op) && ra_thumb2_fits_narrow(op) ? 2 : 4;
 }
