@@ -133,7 +133,7 @@ static bool read_raw_trap(const char *text, size_t length, struct t2_op *op) {
     return true;
 }
 
-/* The vector extensions reuse the floating-point mnemonics, with q registers, d16-d31 and lanes. */
+/* The vector extensions reuse the floating-point mnemonics, with q registers and d16-d31. */
 static bool names_vector_register(struct t2_scanner in) {
     for (const char *at = in.at; at + 1 < in.end; at++) {
         if (t2_is_letter(at[-1]) || !t2_is_digit(at[1]))
@@ -144,6 +144,25 @@ static bool names_vector_register(struct t2_scanner in) {
             return true;
     }
     return false;
+}
+
+/* Whether operands that fit no row may be right for an extension or a profile that is not modelled. */
+static bool has_form_in_other_profile(const struct parser *parser) {
+    static const struct t2_word system_registers[] = {{"p0", 0},     {"vpr", 0},     {"fpscr", 0}, {"fpscr_nzcvqc", 0},
+                                                      {"fpcxts", 0}, {"fpcxtns", 0}, {NULL, 0}};
+    struct t2_scanner operands = parser->operands;
+    uint8_t ignored;
+    switch (parser->mnemonic.first_row) {
+    case T2_LE:  /* a loop with no counter */
+    case T2_BLX: /* a call to Arm code */
+        return ra_thumb2_scan_symbol(&operands, &(struct t2_op){0});
+    case T2_VDUP:
+    case T2_VORR:
+        return true;
+    default:
+        return ra_thumb2_rows[parser->mnemonic.first_row].mnemonic[0] == 'v' &&
+               (names_vector_register(operands) || ra_thumb2_scan_word(&operands, system_registers, &ignored));
+    }
 }
 
 static enum ra_parsed explain_mismatch(const struct parser *parser, const char *text, struct ra_error *error) {
@@ -159,10 +178,8 @@ static enum ra_parsed explain_mismatch(const struct parser *parser, const char *
     else
         ra_fail(error, RA_BAD_INPUT, 0, "expected %s at '%.*s'", mismatch->wanted, quoted_length(mismatch->at, end),
                 mismatch->at);
-    bool is_vector = t2_lower(*text) == 'v' && names_vector_register(parser->operands);
-    /* Without lr, `le` is a loop with no counter. */
-    bool is_loop = parser->mnemonic.first_row == T2_LE;
-    return mismatch->kind == T2_MAY_BE_VALID || is_vector || is_loop ? RA_PARSE_UNKNOWN : RA_PARSE_MALFORMED;
+    return mismatch->kind == T2_MAY_BE_VALID || has_form_in_other_profile(parser) ? RA_PARSE_UNKNOWN
+                                                                                  : RA_PARSE_MALFORMED;
 }
 
 static bool is_ambiguous_move(const struct parser *parser, const struct t2_op *op) {

@@ -142,7 +142,8 @@ bool ra_thumb2_fits_narrow(const struct t2_op *op) {
 static bool may_outgrow_narrow(const struct t2_op *op) {
     if (op->mode == T2_MODE_POOL)
         return true;
-    if (!op->symbol)
+    /* A relocation such as :upper8_15: takes what the encoding can hold. */
+    if (!op->symbol || *op->symbol == ':')
         return false;
     return op->mode != T2_MODE_LABEL || op->symbol[op->symbol_length - 1] != '>';
 }

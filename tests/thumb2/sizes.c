@@ -35,6 +35,7 @@ Test(thumb2_sizes, each_limit_of_a_narrow_encoding) {
         {"b 0x46 <f+0x46>", "b.w 0x46 <f+0x46>"},
         {"b.n .L1", "b .L1"},
         {"cbz r0, .L1", "bl f"},
+        {"movs r3, #:upper8_15:x", "movs r3, #LIMIT"},
         {"movs r0, #1", "movs %0, #1"},
     };
     for (size_t i = 0; i < COUNT_OF(limits); i++) {

@@ -135,6 +135,8 @@ Test(thumb2_syntax, what_may_be_valid_elsewhere_is_unknown) {
         {"vadd.f32 q0, q1, q2", "s0-s31"},
         {"vadd.f64 d16, d0, d1", "d0-d15"},
         {"vmrs r0, fpexc", "fpscr"},
+        {"vldr p0, [sp]", "s0-s31"},
+        {"blx arm_code", "core register"},
         {"mrs r0, spsr", "M profile"},
         {"ubfx r0, r1, #LOW, #4", "plain number"},
         {"orrs.w r7, r6, pc, asr #2", "unpredictable"},
