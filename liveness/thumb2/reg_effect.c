@@ -10,6 +10,8 @@
 #include "ra/thumb2/spelling.h"
 #include "ra/thumb2/thumb2.h"
 
+#include <string.h>
+
 /* A new opcode does not compile until it is classified here. */
 #pragma GCC diagnostic error "-Wswitch"
 
@@ -41,7 +43,7 @@ static const ra_reg side_registers[] = {T2_FLAGS, T2_SATURATED, T2_GE, T2_FPSCR,
 #define SIDE_REGISTER_BITS (CALLS - 1U)
 
 static inline unsigned under_condition(const struct t2_op *op, unsigned role) {
-    return op->condition != T2_ALWAYS && (role & (RA_DEF | RA_CLOBBER)) ? role | RA_USE : role;
+    return op->condition != T2_ALWAYS ? role | RA_USE : role;
 }
 
 /* Lists every register of the op: the first `leading` in `role`, and the others as uses. */
@@ -50,25 +52,25 @@ static inline void list_fields(const struct t2_op *op, struct ra_effect *effect,
     role = under_condition(op, role);
     for (unsigned i = 0; i < count; i++) {
         ra_reg reg = op->regs[i];
-        unsigned reg_class = t2_is_special(reg) ? 0 : T2_CLASS_CORE + t2_bank_at(op, i);
+        unsigned reg_class = t2_is_virtual(reg) ? T2_CLASS_CORE + t2_bank_at(op, i) : t2_bank_class(reg);
         effect->fields[i] = (struct ra_field){reg, (uint16_t)(i < leading ? role : RA_USE), (uint16_t)reg_class, 0};
     }
     effect->count = count;
 }
 
-static void reads(const struct t2_op *op, struct ra_effect *effect) {
+static inline void reads(const struct t2_op *op, struct ra_effect *effect) {
     list_fields(op, effect, 0, 0);
 }
 
-static void defines(const struct t2_op *op, struct ra_effect *effect) {
+static inline void defines(const struct t2_op *op, struct ra_effect *effect) {
     list_fields(op, effect, 1, RA_DEF);
 }
 
-static void updates(const struct t2_op *op, struct ra_effect *effect) {
+static inline void updates(const struct t2_op *op, struct ra_effect *effect) {
     list_fields(op, effect, 1, RA_RMW);
 }
 
-static void keep_apart(struct ra_effect *effect, unsigned a, unsigned b, uint8_t bit) {
+static inline void keep_apart(struct ra_effect *effect, unsigned a, unsigned b, uint8_t bit) {
     effect->fields[a].distinct |= bit;
     effect->fields[b].distinct |= bit;
 }
@@ -78,14 +80,14 @@ static void pair(const struct t2_op *op, struct ra_effect *effect, unsigned role
     keep_apart(effect, 0, 1, 1);
 }
 
-static void limit(struct ra_effect *effect, unsigned first, unsigned end, enum t2_class reg_class) {
+static inline void limit(struct ra_effect *effect, unsigned first, unsigned end, enum t2_class reg_class) {
     for (unsigned i = first; i < end; i++)
         if (effect->fields[i].reg_class)
             effect->fields[i].reg_class = (uint16_t)reg_class;
 }
 
 /* A base that is written back differs from each core register of data, though two that are stored may be one. */
-static void write_back(const struct t2_op *op, struct ra_effect *effect) {
+static inline void write_back(const struct t2_op *op, struct ra_effect *effect) {
     if (!op->writeback)
         return;
     unsigned base = op->count - 1U;
@@ -365,34 +367,38 @@ static unsigned classify(const struct t2_op *op, struct ra_effect *effect) {
     return 0;
 }
 
-static void add_implicit(const struct t2_op *op, struct ra_effect *effect, ra_reg first, unsigned count,
-                         unsigned role) {
-    uint16_t flags = (uint16_t)(under_condition(op, role) | RA_IMPLICIT);
-    struct ra_field *fields = effect->fields + effect->count;
-    for (unsigned i = 0; i < count; i++)
-        fields[i] = (struct ra_field){first + i, flags, 0, 0};
-    effect->count += count;
+/* The procedure call standard passes arguments in r0-r3 and d0-d7, and results in r0-r1 and d0-d3. */
+// clang-format off
+#define BY_CONVENTION(reg, role) {reg, (role) | RA_IMPLICIT | RA_BY_CONVENTION, 0, 0}
+#define TWO(reg, role) BY_CONVENTION(reg, role), BY_CONVENTION((reg) + 1, role)
+#define FOUR(reg, role) TWO(reg, role), TWO((reg) + 2, role)
+static const struct ra_field in_a_call[] = {
+    TWO(T2_R0, RA_RMW), TWO(T2_R0 + 2, RA_USE | RA_CLOBBER), FOUR(T2_D0, RA_RMW), FOUR(T2_D0 + 4, RA_USE | RA_CLOBBER),
+    BY_CONVENTION(T2_IP, RA_CLOBBER), BY_CONVENTION(T2_SP, RA_USE), BY_CONVENTION(T2_FLAGS, RA_CLOBBER),
+    BY_CONVENTION(T2_SATURATED, RA_CLOBBER), BY_CONVENTION(T2_GE, RA_CLOBBER), BY_CONVENTION(T2_FPSCR, RA_RMW)};
+static const struct ra_field in_a_tail_call[] = {FOUR(T2_R0, RA_USE), FOUR(T2_D0, RA_USE), FOUR(T2_D0 + 4, RA_USE)};
+static const struct ra_field in_a_return[] = {TWO(T2_R0, RA_USE), FOUR(T2_D0, RA_USE)};
+/* A handler finds r0-r3 on the stack, and may change them there. */
+static const struct ra_field in_a_handler[] = {FOUR(T2_R0, RA_RMW)};
+// clang-format on
+
+static inline void add_all(struct ra_effect *effect, const struct ra_field *fields, size_t size) {
+    memcpy(effect->fields + effect->count, fields, size);
+    effect->count += (uint32_t)(size / sizeof *fields);
 }
 
-/* The procedure call standard passes arguments in r0-r3 and d0-d7, and results in r0-r1 and d0-d3. */
 static void add_convention(const struct t2_op *op, struct ra_effect *effect, unsigned side) {
-    const unsigned used = RA_BY_CONVENTION | RA_USE, clobbered = RA_BY_CONVENTION | RA_CLOBBER;
-    if (side & CALLS) {
-        add_implicit(op, effect, T2_R0, 2, used | RA_DEF);
-        add_implicit(op, effect, T2_R0 + 2, 2, used | clobbered);
-        add_implicit(op, effect, T2_D0, 4, used | RA_DEF);
-        add_implicit(op, effect, T2_D0 + 4, 4, used | clobbered);
-        add_implicit(op, effect, T2_IP, 1, clobbered);
-        add_implicit(op, effect, T2_SP, 1, used);
-        add_implicit(op, effect, T2_FLAGS, 3, clobbered);
-        add_implicit(op, effect, T2_FPSCR, 1, used | RA_DEF);
-    } else if (side & CALLS_HANDLER) {
-        /* A handler finds r0-r3 on the stack, and may change them there. */
-        add_implicit(op, effect, T2_R0, 4, used | RA_DEF);
-    } else {
-        add_implicit(op, effect, T2_R0, side & TAIL_CALLS ? 4 : 2, used);
-        add_implicit(op, effect, T2_D0, side & TAIL_CALLS ? 8 : 4, used);
-    }
+    uint32_t first = effect->count;
+    if (side & CALLS)
+        add_all(effect, in_a_call, sizeof in_a_call);
+    else if (side & TAIL_CALLS)
+        add_all(effect, in_a_tail_call, sizeof in_a_tail_call);
+    else if (side & RETURNS)
+        add_all(effect, in_a_return, sizeof in_a_return);
+    else
+        add_all(effect, in_a_handler, sizeof in_a_handler);
+    for (uint32_t i = first; op->condition != T2_ALWAYS && i < effect->count; i++)
+        effect->fields[i].flags |= RA_USE;
 }
 
 bool ra_thumb2_reg_effect(void *context, const void *opaque, struct ra_effect *effect) {
@@ -404,7 +410,7 @@ bool ra_thumb2_reg_effect(void *context, const void *opaque, struct ra_effect *e
     const ra_reg *reg = side_registers;
     for (unsigned roles = side & SIDE_REGISTER_BITS; roles; roles >>= 2, reg++)
         if (roles & RA_RMW)
-            add_implicit(op, effect, *reg, 1, roles & RA_RMW);
+            ra_effect_add(effect, *reg, under_condition(op, roles & RA_RMW) | RA_IMPLICIT);
     if (side & ~SIDE_REGISTER_BITS)
         add_convention(op, effect, side);
     return true;

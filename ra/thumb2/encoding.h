@@ -9,7 +9,9 @@
 const char *ra_thumb2_shape_fault(const struct t2_op *op);
 /* Whether sp, pc and zr stand only where they may. */
 bool ra_thumb2_special_registers_fit(const struct t2_op *op);
-/* In the registers: their banks and classes, and those that must differ, ascend or be consecutive. */
+/* In registers that must differ, ascend, be consecutive or lie in a part of their bank. */
+const char *ra_thumb2_constraint_fault(const struct t2_op *op);
+/* In the registers: their banks, and both of the above. */
 const char *ra_thumb2_register_fault(const struct t2_op *op);
 
 /* Where the constant does not fit, an assembler takes the opposite op: `add r0, #-5` is `sub r0, #5`. */

@@ -159,7 +159,7 @@ static const char *long_shift_fault(const struct t2_op *op) {
     return op->count == 3 && is_among(op, 2, 0, 2) ? "the amount needs a register of its own" : NULL;
 }
 
-static const char *family_fault(const struct t2_op *op) {
+const char *ra_thumb2_constraint_fault(const struct t2_op *op) {
     const char *fault;
     switch (t2_family_of(op)) {
     case T2_FAMILY_PAIR:
@@ -221,5 +221,5 @@ const char *ra_thumb2_register_fault(const struct t2_op *op) {
     }
     if (names_special && !ra_thumb2_special_registers_fit(op))
         return "sp, pc or zr cannot stand there";
-    return family_fault(op);
+    return ra_thumb2_constraint_fault(op);
 }

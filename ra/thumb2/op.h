@@ -160,6 +160,9 @@ struct t2_op {
     ra_reg regs[T2_MAX_REGISTERS + 1]; /* in the order of the text */
 };
 
+/* All of an op with up to six registers. Past this and past `count`, a renamed op's bytes are unspecified. */
+#define T2_HEAD_SIZE (offsetof(struct t2_op, regs) + 6 * sizeof(ra_reg))
+
 struct t2_row {
     char mnemonic[8]; /* padded with zeros */
     const char *name, *types, *syntax;

@@ -38,6 +38,15 @@ const struct ra_register ra_thumb2_registers[T2_REGISTER_COUNT] = {
 #define D(n) (T2_D0 + (n))
 #define Q(n) (T2_Q0 + (n))
 
+#define IN_CORE(n) [R(n)] = T2_CLASS_CORE
+#define IN_SINGLE(n) [S(n)] = T2_CLASS_SINGLE
+#define IN_DOUBLE(n) [D(n)] = T2_CLASS_DOUBLE
+#define IN_QUAD(n) [Q(n)] = T2_CLASS_QUAD
+
+const uint8_t ra_thumb2_bank_classes[T2_REGISTER_COUNT] = {
+    FIRST_13(IN_CORE), IN_CORE(T2_LR), FIRST_32(IN_SINGLE), FIRST_16(IN_DOUBLE), FIRST_8(IN_QUAD),
+};
+
 static const ra_reg core[] = {FIRST_13(R), T2_LR};
 static const ra_reg singles[] = {FIRST_32(S)};
 static const ra_reg doubles[] = {FIRST_16(D)};

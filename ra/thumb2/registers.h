@@ -41,6 +41,13 @@ enum t2_class {
 extern const struct ra_register ra_thumb2_registers[T2_REGISTER_COUNT];
 extern const struct ra_register_class ra_thumb2_classes[T2_CLASS_COUNT];
 
+extern const uint8_t ra_thumb2_bank_classes[T2_REGISTER_COUNT];
+
+/* The class of all allocatable registers in this one's bank. 0 for a reserved or a virtual register. */
+static inline unsigned t2_bank_class(ra_reg reg) {
+    return reg < T2_REGISTER_COUNT ? ra_thumb2_bank_classes[reg] : 0;
+}
+
 static inline bool t2_is_virtual(ra_reg reg) {
     return reg & RA_VIRTUAL;
 }

@@ -9,6 +9,8 @@
 
 #include "ra/thumb2/encoding.h"
 
+#include <string.h>
+
 /* A new opcode does not compile until it is classified here. */
 #pragma GCC diagnostic error "-Wswitch"
 
@@ -118,12 +120,18 @@ void *ra_thumb2_rewrite_op(void *context, const void *opaque, const struct ra_ma
     if (op->condition != T2_ALWAYS)
         to.merged |= to.replaced;
     struct t2_op *renamed = scratch;
-    *renamed = *op;
-    for (unsigned i = 0, count = op->count; i < count; i++) {
-        ra_reg reg = op->regs[i];
-        renamed->regs[i] = ra_map_get(to.replaced >> i & 1 ? defs : uses, reg);
-        if ((to.merged >> i & 1) && ra_map_get(defs, reg) != ra_map_get(uses, reg))
+    unsigned count = op->count;
+    memcpy(renamed, op, T2_HEAD_SIZE);
+    /* A register that moves among the allocatable ones of its bank can only break a rule about its neighbours. */
+    bool within_banks = true;
+    for (unsigned i = 0; i < count; i++, to.replaced >>= 1, to.merged >>= 1) {
+        ra_reg from = op->regs[i], reg = ra_map_get(to.replaced & 1 ? defs : uses, from);
+        if ((to.merged & 1) && ra_map_get(defs, from) != ra_map_get(uses, from))
             return NULL;
+        renamed->regs[i] = reg;
+        unsigned bank = t2_bank_class(from);
+        within_banks &= bank ? bank == t2_bank_class(reg) : reg == from;
     }
-    return ra_thumb2_register_fault(renamed) ? NULL : renamed;
+    const char *fault = within_banks ? ra_thumb2_constraint_fault(renamed) : ra_thumb2_register_fault(renamed);
+    return fault ? NULL : renamed;
 }
