@@ -37,9 +37,13 @@ def growth(result: Result, point: Measurement) -> float | None:
     return max(point.seconds / earlier[0].seconds, point.peak_kib / earlier[0].peak_kib) if earlier else None
 
 
+def is_baseline(result: Result, point: Measurement) -> bool:
+    return result.task.implementations[point.implementation].baseline
+
+
 def against_baseline(result: Result, point: Measurement) -> str:
     for other in result.measurements:
-        if other.size == point.size and other is not point and result.task.implementations[other.implementation].baseline:
+        if other.size == point.size and other is not point and is_baseline(result, other):
             return f"{point.seconds / other.seconds:.2f} × {other.implementation}"
     return ""
 
@@ -54,7 +58,7 @@ def problems(result: Result) -> list[str]:
 
 def winner_row(result: Result) -> list[str]:
     """At the largest size that every implementation ran."""
-    rivals = [point for point in result.measurements if not result.task.implementations[point.implementation].baseline]
+    rivals = [point for point in result.measurements if not is_baseline(result, point)]
     sizes = [point.size for point in rivals]
     size = max(sizes, key=lambda size: (sizes.count(size), size))
     best, *rest = sorted((point for point in rivals if point.size == size), key=lambda point: point.seconds)
@@ -66,7 +70,7 @@ def winner_row(result: Result) -> list[str]:
 def winner_rows(results: list[Result]) -> list[list[str]]:
     return [["Task", "Size", "Winner", "Time", "Memory", "Against baseline", "The others take"]] + [
         winner_row(result) for result in results
-        if any(not result.task.implementations[point.implementation].baseline for point in result.measurements)]
+        if any(not is_baseline(result, point) for point in result.measurements)]
 
 
 def winners(results: list[Result]) -> str:
@@ -101,7 +105,7 @@ def chart(result: Result, title: str, value: Callable[[Measurement], float], sho
         points = [(x(point.size), y(value(point))) for point in series(result, name)]
         path = " ".join(f"{across},{down}" for across, down in points)
         parts.append(f'<polyline points="{path}" fill="none" stroke="{colour(result, name)}" stroke-width="2"/>')
-        parts += [f'<circle cx="{across}" cy="{down}" r="3.5" fill="{colour(result, name)}"/>' for across, down in points]
+        parts += [f'<circle cx="{at[0]}" cy="{at[1]}" r="3.5" fill="{colour(result, name)}"/>' for at in points]
     return f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{title} against size">{"".join(parts)}</svg>'
 
 

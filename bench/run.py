@@ -42,7 +42,7 @@ def describe_run(is_light: bool) -> dict[str, str]:
 def main() -> int:
     arguments = parse_arguments()
     setting = Setting(arguments.build.resolve(), arguments.light, arguments.memory_share)
-    for program in ["hyperfine", "time", setting.build / "racheck"]:
+    for program in ["hyperfine", "time", str(setting.build / "racheck")]:
         if not shutil.which(program):
             sys.exit(f"bench: {program} is missing; `./dev bench` installs and builds what is needed")
     tasks = [task for task in load_tasks() if arguments.filter in task.name]

@@ -76,9 +76,9 @@ def tiny_functions(count: int) -> Lines:
 
 
 def all_findings(ops: int) -> Lines:
-    """Every store reads a register that its value was never put in."""
+    """Every store reads a register that a reload has just overwritten."""
     for i in range(ops):
-        yield f"  %{i} = load {i}\n  store %{i}", f"  r{i % 16} = load {i}\n  store r{(i + 5) % 16}"
+        yield f"  %{i} = load {i}\n  store %{i}", f"  r0 = load {i}\n  r0 = copy [{i}]\n  store r0"
 
 
 SHAPES: list[Callable[[int], Lines]] = [
