@@ -7,9 +7,9 @@ bool ra_vec_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_siz
         return false;
     size_t doubled = *capacity ? (size_t)*capacity * 2 : 16;
     size_t grown = doubled > wanted && doubled < RA_NONE ? doubled : wanted;
-    void *memory = NULL;
-    memcpy(&memory, items, sizeof memory);
-    memory = realloc(memory, grown * item_size);
+    void *old = NULL;
+    memcpy(&old, items, sizeof old);
+    void *memory = realloc(old, grown * item_size);
     if (!memory)
         return false;
     memcpy(items, &memory, sizeof memory);

@@ -42,6 +42,10 @@ uint32_t ra_slice_rank(const struct ra_values *values, struct ra_slice slice, ui
     return rank;
 }
 
+static bool continues(const struct ra_piece *last, const struct ra_piece *piece) {
+    return last->value == piece->value && last->offset + last->size == piece->offset;
+}
+
 static void append_run(struct ra_mixer *mixer, struct ra_run run) {
     struct ra_values *values = mixer->values;
     mixer->size += run.size;
@@ -49,10 +53,9 @@ static void append_run(struct ra_mixer *mixer, struct ra_run run) {
     /* These have the same byte everywhere. Offsets that follow the position let neighbours join. */
     if (run.value < RA_FIRST_ENTRY)
         piece.offset = (uint16_t)(mixer->size - run.size);
-    struct ra_piece *last = values->pieces.count > mixer->first_piece ? ra_vec_last(&values->pieces) : NULL;
-    if (last && last->value == piece.value && last->offset + last->size == piece.offset) {
-        last->size = (uint16_t)(last->size + piece.size);
-        last->end = piece.end;
+    if (values->pieces.count > mixer->first_piece && continues(ra_vec_last(&values->pieces), &piece)) {
+        ra_vec_last(&values->pieces)->size += piece.size;
+        ra_vec_last(&values->pieces)->end = piece.end;
     } else if (ra_spend(values->effort, 1)) {
         ra_allocated(values->effort, ra_vec_push(&values->pieces, piece));
     }

@@ -68,6 +68,7 @@ static inline struct ra_span_walk ra_register_spans(const struct ra_vocabulary *
 
 /* Only while `left` is not 0. */
 static inline struct ra_span ra_span_next(struct ra_span_walk *walk) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the builder keeps a place within its spans */
     while (walk->skip >= walk->next->size)
         walk->skip -= walk->next++->size;
     struct ra_span span = *walk->next++;
