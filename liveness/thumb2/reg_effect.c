@@ -52,7 +52,7 @@ static inline void list_fields(const struct t2_op *op, struct ra_effect *effect,
     role = under_condition(op, role);
     for (unsigned i = 0; i < count; i++) {
         ra_reg reg = op->regs[i];
-        unsigned reg_class = t2_is_virtual(reg) ? T2_CLASS_CORE + t2_bank_at(op, i) : t2_bank_class(reg);
+        unsigned reg_class = t2_is_virtual(reg) ? T2_CLASS_CORE + (unsigned)t2_bank_at(op, i) : t2_bank_class(reg);
         effect->fields[i] = (struct ra_field){reg, (uint16_t)(i < leading ? role : RA_USE), (uint16_t)reg_class, 0};
     }
     effect->count = count;

@@ -32,12 +32,10 @@ static bool scan_in_bank(struct t2_reading *r, enum t2_bank bank, ra_reg *reg) {
     struct t2_scanner ahead = r->in;
     if (!ra_thumb2_scan_register(&ahead, reg) || (!t2_is_virtual(*reg) && !t2_is_in_bank(*reg, bank)))
         return expected(r, wanted[bank]);
-    /* `%1:s` is a single, where nothing else says so. */
-    if (t2_is_virtual(*reg) && t2_take(&ahead, ':')) {
-        if (bank != T2_SINGLE || !ra_thumb2_scan_keyword(&ahead, "s"))
-            return expected(r, wanted[bank]);
-        r->marked_single = true;
-    }
+    /* `%1:s` is a single and `%1:d` a double, where nothing else says so. */
+    static const char *const marks[] = {"r", "s", "d", "q"};
+    if (t2_is_virtual(*reg) && t2_take(&ahead, ':') && !ra_thumb2_scan_keyword(&ahead, marks[bank]))
+        return expected(r, wanted[bank]);
     r->in = ahead;
     return true;
 }

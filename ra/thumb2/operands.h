@@ -22,7 +22,7 @@ struct t2_reading {
     struct t2_op *op;
     bool shorthand;       /* leave out the register that the syntax marks `?` */
     bool precision_known; /* op->is_double is settled */
-    bool marked_single;   /* a virtual register had `:s` */
+
     struct t2_mismatch mismatch;
 };
 

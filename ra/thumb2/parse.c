@@ -13,7 +13,7 @@
 struct parser {
     struct t2_scanner operands;
     struct t2_mnemonic mnemonic;
-    bool types_matched, marked_single;
+    bool types_matched;
     struct t2_mismatch mismatch;
 };
 
@@ -33,10 +33,8 @@ static bool read_as(struct parser *parser, unsigned opcode, bool shorthand, stru
     if (!ra_thumb2_match_types(mnemonic->types, op, &reading.precision_known))
         return false;
     parser->types_matched = true;
-    if (ra_thumb2_read_operands(&reading)) {
-        parser->marked_single = reading.marked_single;
+    if (ra_thumb2_read_operands(&reading))
         return true;
-    }
     if (!parser->mismatch.at || reading.mismatch.at > parser->mismatch.at ||
         (reading.mismatch.at == parser->mismatch.at && reading.mismatch.kind > parser->mismatch.kind))
         parser->mismatch = reading.mismatch;
@@ -182,12 +180,22 @@ static enum ra_parsed explain_mismatch(const struct parser *parser, const char *
                                                                                   : RA_PARSE_MALFORMED;
 }
 
-static bool is_ambiguous_move(const struct parser *parser, const struct t2_op *op) {
-    return op->opcode == T2_VMOV_FROM_SINGLE && !parser->marked_single && t2_is_virtual(op->regs[0]) &&
-           t2_is_virtual(op->regs[1]);
+/* Virtual registers can hide which way a `vmov` goes. */
+static bool is_ambiguous_move(struct parser *parser, const struct t2_op *op) {
+    struct t2_op other;
+    switch (op->opcode) {
+    case T2_VMOV_FROM_SINGLE:
+        return read_as(parser, T2_VMOV_TO_SINGLE, false, &other);
+    case T2_VMOV_FROM_SINGLES:
+        return read_as(parser, T2_VMOV_TO_SINGLES, false, &other);
+    case T2_VMOV_FROM_DOUBLE:
+        return read_as(parser, T2_VMOV_TO_DOUBLE, false, &other);
+    default:
+        return false;
+    }
 }
 
-static enum ra_parsed check_encoding(const struct parser *parser, const struct t2_op *op, struct ra_error *error) {
+static enum ra_parsed check_encoding(struct parser *parser, const struct t2_op *op, struct ra_error *error) {
     const char *mnemonic = ra_thumb2_rows[op->opcode].mnemonic;
     const char *fault = ra_thumb2_shape_fault(op);
     if (!fault && !ra_thumb2_special_registers_fit(op)) {
@@ -198,7 +206,7 @@ static enum ra_parsed check_encoding(const struct parser *parser, const struct t
     if (!fault)
         fault = ra_thumb2_register_fault(op);
     if (!fault && is_ambiguous_move(parser, op))
-        fault = "say which register is the single, as %1:s, or write vmov.f32 for a copy";
+        fault = "mark the floating-point register, as %1:s or %1:d, or write vmov.f32 for a copy";
     if (!fault)
         return RA_PARSED;
     ra_fail(error, RA_BAD_INPUT, 0, "%s: %s", mnemonic, fault);

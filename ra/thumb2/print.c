@@ -68,6 +68,14 @@ static void put_next_register(struct printer *p) {
     put_register(p, p->op->regs[p->slot++]);
 }
 
+/* In a `vmov` with no type, only the mark says which bank a virtual register is of. */
+static void put_float_register(struct printer *p, char bank) {
+    bool needs_mark =
+        t2_is_virtual(p->op->regs[p->slot]) && strcmp(ra_thumb2_rows[p->op->opcode].mnemonic, "vmov") == 0;
+    put_next_register(p);
+    put_bytes(p, (const char[]){':', bank}, needs_mark ? 2 : 0);
+}
+
 static void put_list(struct printer *p, unsigned end) {
     for (const char *before = "{"; p->slot < end; before = ", ") {
         put(p, before);
@@ -135,7 +143,7 @@ static void put_special(struct printer *p) {
     }
 }
 
-/* Assemblers for the M profile take only `sy` by name. */
+/* `isb` takes only `sy` by name. */
 static void put_barrier(struct printer *p) {
     const char *name = ra_thumb2_word(ra_thumb2_barriers, p->op->small[0]);
     if (name && (p->op->opcode != T2_ISB || p->op->small[0] == T2_BARRIER_SY))
@@ -170,10 +178,9 @@ static void put_operand(struct printer *p, char letter) {
         put(p, op->writeback ? "!" : "");
         break;
     case 's':
-        put_next_register(p);
-        put(p, op->count == 2 && op->regs[0] & op->regs[1] & RA_VIRTUAL && *ra_thumb2_rows[op->opcode].types == '*'
-                   ? ":s"
-                   : "");
+    case 'd':
+    case 'q':
+        put_float_register(p, letter);
         break;
     case 'D':
         put_next_register(p);

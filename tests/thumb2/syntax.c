@@ -71,6 +71,7 @@ static const char *const spellings[][2] = {
     {"vldm.64 r0, {%1, %2}", "vldm.64 r0, {%1, %2}"},
     {"vmov %1:s, %0", "vmov %1:s, %0"},
     {"vmov %1, %0:s", "vmov %1, %0:s"},
+    {"vmov %1, r0, r1", "vmov %1:d, r0, r1"},
 };
 
 Test(thumb2_syntax, every_spelling_prints_as_unified_assembly) {
@@ -122,6 +123,7 @@ Test(thumb2_syntax, impossible_operands_are_malformed_with_the_cause) {
         {"vadd.f32 d0, d1, d2", "s0-s31"},
         {"vmov.f32 s0, #0.1", "floating-point constant"},
         {"vmov %0, %1", "%1:s"},
+        {"vmov %0, r1, %2", "%1:d"},
     };
     expect_refused(cases, COUNT_OF(cases), RA_PARSE_MALFORMED);
 }
