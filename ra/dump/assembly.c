@@ -68,7 +68,6 @@ static bool read_op(struct ra_reader *reader, struct ra_view statement, struct r
         if (ra_names_find(&reader->assembly.macros, name.at, name.length) != RA_NONE)
             unreadable = "macros are not expanded";
     }
-    reader->assembly.in_data = false;
     return ra_reader_add_op(reader, statement, unreadable) != NULL;
 }
 
@@ -92,11 +91,9 @@ static bool read_statement(struct ra_reader *reader, struct ra_view statement) {
 
 /* Where the statement at `at` is interrupted: by a separator, by a comment of either kind, or by the line's end. */
 static const char *find_break(const struct ra_reader *reader, const char *at, const char *end) {
-    while (at < end) {
+    while ((at = ra_reader_skip_plain(reader, at, end)) < end) {
         enum ra_char_role role = reader->roles[(unsigned char)*at];
-        if (role == RA_CHAR_PLAIN)
-            at++;
-        else if (role == RA_CHAR_QUOTE)
+        if (role == RA_CHAR_QUOTE)
             at = skip_string(at, end);
         else if (role == RA_CHAR_TICK)
             at = skip_character(at, end);

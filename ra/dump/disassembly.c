@@ -16,8 +16,10 @@ struct row {
 
 static size_t read_hex(struct ra_view text, uint64_t *value) {
     size_t length = 0;
-    for (*value = 0; length < text.length && ra_hex_digit(text.at[length]) >= 0; length++)
-        *value = *value << 4 | (uint64_t)ra_hex_digit(text.at[length]);
+    uint64_t number = 0;
+    for (int digit; length < text.length && (digit = ra_hex_digit(text.at[length])) >= 0; length++)
+        number = number << 4 | (uint64_t)digit;
+    *value = number;
     return length;
 }
 
@@ -40,9 +42,13 @@ static bool take_bytes(struct row *row) {
     return true;
 }
 
+/* What --visualize-jumps draws with. */
+static bool is_arrow(char c) {
+    return c == '|' || c == '/' || c == '\\' || c == '-' || c == '+' || c == '>' || c == ',' || c == '\'';
+}
+
 static void split_bytes(struct row *row, struct ra_view text) {
-    /* --visualize-jumps draws arrows here. */
-    while (text.length && (ra_is_blank(text.at[0]) || strchr("|/\\-+>,'", text.at[0])))
+    while (text.length && (ra_is_blank(text.at[0]) || is_arrow(text.at[0])))
         text = ra_view_after(text, 1);
     row->text = text;
     while (take_bytes(row)) {
@@ -118,15 +124,11 @@ static bool starts_comment(const struct ra_reader *reader, struct ra_view text) 
 
 /* Between < and > lies a symbol, which may hold comment characters and, if demangled, further brackets. */
 static struct ra_view without_comment(const struct ra_reader *reader, struct ra_view text) {
-    bool in_symbol = false;
-    for (size_t i = 0; i < text.length; i++) {
-        in_symbol |= text.at[i] == '<';
-        if (reader->roles[(unsigned char)text.at[i]] == RA_CHAR_PLAIN ||
-            !starts_comment(reader, ra_view_after(text, i)))
-            continue;
-        if (!in_symbol || ra_is_blank(text.at[i - 1]))
-            return ra_view_trim((struct ra_view){text.at, i});
-    }
+    const char *end = ra_view_end(text);
+    const char *symbol = memchr(text.at, '<', text.length);
+    for (const char *at = text.at; (at = ra_reader_skip_plain(reader, at, end)) < end; at++)
+        if (starts_comment(reader, ra_view_between(at, end)) && (!symbol || at <= symbol || ra_is_blank(at[-1])))
+            return ra_view_trim(ra_view_between(text.at, at));
     return text;
 }
 

@@ -32,9 +32,23 @@ static void assign_roles(struct ra_reader *reader, const char *comment_starts) {
         reader->roles[(unsigned char)*start] = RA_CHAR_COMMENT;
 }
 
+/* Until claims or macros appear, each text so far is one bare op, and so is a line that equals it. Most lines do. */
+static uint32_t repeated_op(const struct ra_reader *reader, struct ra_view text) {
+    const struct ra_dump *dump = reader->dump;
+    const struct ra_assembly_state *state = &reader->assembly;
+    if (!text.length || !ra_is_letter(text.at[0]) || dump->claims.count || dump->has_macros ||
+        state->macros.entries.count)
+        return RA_NONE;
+    return ra_names_find(&dump->texts, text.at, text.length);
+}
+
 static bool read_line(struct ra_reader *reader, struct ra_view line) {
-    if (!reader->disassembly.active && !reader->assembly.comment_line)
+    if (!reader->disassembly.active && !reader->assembly.comment_line) {
+        uint32_t repeated = repeated_op(reader, ra_view_trim(line));
+        if (repeated != RA_NONE)
+            return ra_reader_add_known_op(reader, repeated) != NULL;
         reader->disassembly.active = ra_starts_disassembly(line);
+    }
     return reader->disassembly.active ? ra_read_disassembly(reader, line) : ra_read_assembly(reader, line);
 }
 

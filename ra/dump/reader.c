@@ -64,23 +64,29 @@ static bool be_in_function(struct ra_reader *reader) {
     return reader->scope != RA_SCOPE_NONE || ra_reader_open_function(reader, ra_view_of(""), RA_SCOPE_GUESSED);
 }
 
+struct ra_dump_op *ra_reader_add_known_op(struct ra_reader *reader, uint32_t text) {
+    struct ra_dump *dump = reader->dump;
+    struct ra_dump_op op = {.line = reader->line,
+                            .text = text,
+                            .claims = RA_NONE,
+                            .is_a32 = reader->assembly.is_a32,
+                            .address = RA_NO_ADDRESS};
+    if (!be_in_function(reader) || !ra_reader_had_memory(reader, ra_vec_push(&dump->ops, op)))
+        return NULL;
+    reader->assembly.in_data = false;
+    return ra_vec_last(&dump->ops);
+}
+
 struct ra_dump_op *ra_reader_add_op(struct ra_reader *reader, struct ra_view text, const char *unreadable) {
     if (text.length > RA_MAX_OP_LENGTH) {
         ra_reader_fail(reader, "the op is longer than the limit of %u characters", RA_MAX_OP_LENGTH);
         return NULL;
     }
-    if (!be_in_function(reader))
-        return NULL;
-    struct ra_dump *dump = reader->dump;
-    struct ra_dump_op op = {.line = reader->line,
-                            .text = ra_names_intern(&dump->texts, text.at, text.length),
-                            .claims = RA_NONE,
-                            .is_a32 = reader->assembly.is_a32,
-                            .address = RA_NO_ADDRESS,
-                            .unreadable = unreadable};
-    if (!ra_reader_had_memory(reader, op.text != RA_NONE && ra_vec_push(&dump->ops, op)))
-        return NULL;
-    return ra_vec_last(&dump->ops);
+    uint32_t id = ra_names_intern(&reader->dump->texts, text.at, text.length);
+    struct ra_dump_op *op = ra_reader_had_memory(reader, id != RA_NONE) ? ra_reader_add_known_op(reader, id) : NULL;
+    if (op)
+        op->unreadable = unreadable;
+    return op;
 }
 
 bool ra_reader_add_label(struct ra_reader *reader, struct ra_view name) {

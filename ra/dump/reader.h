@@ -56,6 +56,13 @@ struct ra_reader {
     struct ra_text folded, joined;
 };
 
+/* The first character that has a role, or `end`. */
+static inline const char *ra_reader_skip_plain(const struct ra_reader *reader, const char *at, const char *end) {
+    while (at < end && reader->roles[(unsigned char)*at] == RA_CHAR_PLAIN)
+        at++;
+    return at;
+}
+
 /* reader.c */
 bool ra_reader_fail(struct ra_reader *reader, const char *format, ...) RA_PRINTF(2, 3);
 /* Returns `allocated`, and fails if it is false. */
@@ -69,6 +76,7 @@ bool ra_reader_open_function(struct ra_reader *reader, struct ra_view name, enum
 void ra_reader_close_function(struct ra_reader *reader);
 /* NULL on failure. `unreadable` is a literal, or NULL. */
 struct ra_dump_op *ra_reader_add_op(struct ra_reader *reader, struct ra_view text, const char *unreadable);
+struct ra_dump_op *ra_reader_add_known_op(struct ra_reader *reader, uint32_t text);
 bool ra_reader_add_label(struct ra_reader *reader, struct ra_view name);
 bool ra_reader_add_datum(struct ra_reader *reader, struct ra_view text, uint64_t address);
 

@@ -16,7 +16,7 @@ struct ra_view {
 
 /* These ignore the locale, which belongs to the host. */
 static inline bool ra_is_blank(char c) {
-    return c == ' ' || c == '\t' || c == '\f' || c == '\v';
+    return c <= ' ' && (c == ' ' || c == '\t' || c == '\f' || c == '\v');
 }
 
 static inline bool ra_is_digit(char c) {
@@ -28,12 +28,12 @@ static inline char ra_lower(char c) {
 }
 
 static inline bool ra_is_letter(char c) {
-    return ra_lower(c) >= 'a' && ra_lower(c) <= 'z';
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
 }
 
 /* -1 if it is no hex digit. */
 static inline int ra_hex_digit(char c) {
-    char lower = ra_lower(c);
+    int lower = c | 0x20;
     return ra_is_digit(c) ? c - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 

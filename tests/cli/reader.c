@@ -82,6 +82,12 @@ Test(reader, gives_equal_texts_one_id) {
     cr_expect_eq(dump.texts.entries.count, 2);
 }
 
+Test(reader, reads_a_repeated_line_afresh_where_its_meaning_has_changed) {
+    expect_outline("a\n/*\na\n*/\n.macro a\na\n.endm\na", "{a|?a}");
+    expect_outline("a\n.rept 2\na\n.endr", "{a|?.rept 2}");
+    expect_outline("a; b // ra:\na; b", "{a; b|a|b}");
+}
+
 Test(reader, splits_statements_and_comments) {
     expect_outline("a; b ; ;c // d; e\n#APP\n# 1 \"f\"\ng @ h; i", "{a|b|c|g}");
     expect_outline("add r0, /* x; */ r1 /* y\n z\n */ nop; /**/ yield", "{add r0, r1|nop|yield}");
