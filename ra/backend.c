@@ -102,7 +102,7 @@ enum ra_status ra_effect_validate(const struct ra_backend *backend, const struct
         if (!ra_is_virtual(field.reg) && field.reg >= backend->register_count)
             return ra_fail(error, RA_BAD_BACKEND, 0, "reg_effect reported register %u, but register_count is %u",
                            field.reg, backend->register_count);
-        if (!(field.flags & (RA_RMW | RA_CLOBBER)))
+        if (!(field.flags & RA_ROLES))
             return ra_fail(error, RA_BAD_BACKEND, 0, "reg_effect gave field %u no role", i + 1);
         if (field.reg_class > backend->class_count)
             return ra_fail(error, RA_BAD_BACKEND, 0, "reg_effect put field %u in class %u, but class_count is %u",
@@ -120,12 +120,8 @@ enum ra_status ra_op_effect(const struct ra_backend *backend, const void *op, st
     return ra_effect_validate(backend, effect, error);
 }
 
-static bool is_rmw(unsigned flags) {
-    return (flags & RA_USE) && (flags & (RA_DEF | RA_CLOBBER));
-}
-
 const char *ra_role_name(unsigned field_flags) {
-    if (is_rmw(field_flags))
+    if (ra_is_rmw(field_flags))
         return "read-modify-write";
     if (field_flags & RA_USE)
         return "use";

@@ -8,6 +8,13 @@
 
 enum { RA_MAX_OP_SIZE = 1 << 24, RA_MAX_OP_TEXT = 1 << 16 };
 
+/* Sets of enum ra_field_flag. */
+enum { RA_WRITES = RA_DEF | RA_CLOBBER, RA_ROLES = RA_USE | RA_WRITES };
+
+static inline bool ra_is_rmw(unsigned field_flags) {
+    return (field_flags & RA_USE) && (field_flags & RA_WRITES);
+}
+
 /* Refuses a wrong version, a missing table and a malformed register or class. All else here assumes that it passed. */
 enum ra_status ra_backend_validate(const struct ra_backend *backend, struct ra_error *error);
 

@@ -32,4 +32,7 @@ void ra_opcode_print(const struct ra_backend *backend, uint32_t opcode, struct r
 /* The case with the register of each field of `effect`, which is the case's own, replaced by to[field]. */
 struct ra_case ra_case_assigned(const struct ra_case *of, const struct ra_effect *effect, const ra_reg *to);
 
+/* Calls `build` on a zeroed `scratch`. NULL if it refuses. */
+void *ra_case_build(const struct ra_backend *backend, const struct ra_case *of, void *scratch);
+
 #endif

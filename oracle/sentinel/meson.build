@@ -1,0 +1,16 @@
+library_sources += files(
+  'assign.c',
+  'catalogue.c',
+  'checker.c',
+  'examine.c',
+  'fault.c',
+  'maps.c',
+  'missing.c',
+  'pools.c',
+  'probe.c',
+  'records.c',
+  'screen.c',
+  'stir.c',
+  'tables.c',
+  'words.c',
+)

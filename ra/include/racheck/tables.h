@@ -28,9 +28,9 @@ RA_API void ra_op_checker_free(struct ra_op_checker *checker);
 
 /* Checks and counts one op. `site` may be NULL, and so may its `op`, which is then printed when it is needed.
  *
- * Ops with equal keys are checked once: a repeat counts, and gets the first one's findings at its own site. A key is
- * any bytes, such as the op's text or its shape. With a NULL key, a backend with RA_BACKEND_FLAT_OPS is keyed by the
- * op's bytes, and any other is checked each time. */
+ * Once an op has passed, others with an equal key are only counted; each repeat of one that did not is reported at its
+ * own site. A key is any bytes, such as the op's text or its shape; give a checker one kind. With a NULL key, a backend
+ * with RA_BACKEND_FLAT_OPS is keyed by the op's bytes, and any other is checked each time. */
 RA_API enum ra_status ra_check_op(struct ra_op_checker *checker, const void *op, const void *key, size_t key_size,
                                   const struct ra_site *site, struct ra_report *report, struct ra_error *error);
 

@@ -1,0 +1,22 @@
+/* Looks for registers that an op has and its effect lacks. Each search reports at most one. */
+#ifndef ORACLE_SENTINEL_MISSING_H
+#define ORACLE_SENTINEL_MISSING_H
+
+#include "oracle/sentinel/probe.h"
+
+/* By rewrite_op: a register that the effect does not list, but whose renaming makes a difference. */
+void ra_seek_unlisted(struct ra_exam *exam);
+/* By rewrite_op: the same for a listed register, in a role that it is not listed in. */
+void ra_seek_unlisted_role(struct ra_exam *exam);
+/* By the constructor: a register of the case. */
+void ra_seek_in_case(struct ra_exam *exam);
+/* By the printer. Only for ops in which no symbol is spelt like a register. */
+void ra_seek_in_text(struct ra_exam *exam);
+
+/* The question that moves the field's register on one side alone. False if a field has that role, or it cannot move. */
+bool ra_ask_unlisted_role(const struct ra_exam *exam, uint32_t field, enum ra_side side, struct ra_question *question);
+
+/* Whether the printer shows that no operand is this field. */
+bool ra_text_lacks_field(const struct ra_exam *exam, uint32_t field);
+
+#endif

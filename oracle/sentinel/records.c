@@ -1,0 +1,423 @@
+/* Judges recorded calls by the habits that they rule out (see habits.h), so any call at all can be judged.
+ *
+ * A dump declares no constraints and no lists, so two things are in doubt and are never held against the backend: a
+ * decline of maps that bring registers together, and a sorted result where the op's text may hold a list. */
+#include "oracle/sentinel/records.h"
+
+#include "oracle/sentinel/fault.h"
+#include "oracle/sentinel/words.h"
+
+#include <string.h>
+
+enum part { DEFS, USES, CLOBBERS, PARTS };
+
+/* One register of the claims. A read-modify-write field has an entry among the defs and another among the uses. */
+struct entry {
+    uint32_t reg;
+    uint16_t flags;
+    uint8_t habits;
+    bool blamed;
+    const struct ra_recorded_call *witness; /* the first call to rule out the habit that the claims imply */
+};
+
+struct trial {
+    const struct ra_recorded_op *op;
+    struct ra_report *report;
+    const char *text;
+    bool faulty, stopped;
+    uint32_t start[PARTS + 1]; /* of each part, in `entries` */
+    struct entry entries[PARTS * RA_MAX_FIELDS];
+};
+
+static struct ra_name_list part_of(const struct ra_recorded_effect *effect, enum part part) {
+    if (part == DEFS)
+        return effect->defs;
+    return part == USES ? effect->uses : effect->clobbers;
+}
+
+static bool contains(struct ra_name_list list, uint32_t reg) {
+    for (uint32_t i = 0; i < list.count; i++)
+        if (list.at[i] == reg)
+            return true;
+    return false;
+}
+
+static uint32_t renamed(struct ra_recorded_map map, uint32_t reg) {
+    for (uint32_t i = 0; i < map.count; i++)
+        if (map.at[i].from == reg)
+            return map.at[i].to;
+    return reg;
+}
+
+static const char *name_of(const struct trial *trial, uint32_t reg) {
+    return ra_names_text(trial->op->names, reg);
+}
+
+static bool is_named(const struct trial *trial, uint32_t reg) {
+    return ra_text_names(trial->text, name_of(trial, reg));
+}
+
+static bool may_be_in_list(const struct trial *trial, uint32_t reg) {
+    return !ra_text_names_alone(trial->text, name_of(trial, reg));
+}
+
+/* Whether it is right for the entry both to be renamed and to stay. */
+static bool is_optional(const struct trial *trial, const struct entry *entry) {
+    return contains(trial->op->untracked, entry->reg) ||
+           ((entry->flags & RA_ROLES) == RA_CLOBBER && !is_named(trial, entry->reg));
+}
+
+static uint32_t expected_of(const struct entry *entry, enum part part, const struct ra_recorded_call *call) {
+    return entry->flags & RA_IMPLICIT ? entry->reg : renamed(part == USES ? call->uses : call->defs, entry->reg);
+}
+
+static bool disagree_on(const struct ra_recorded_call *call, uint32_t reg) {
+    return renamed(call->uses, reg) != renamed(call->defs, reg);
+}
+
+static void list_entries(struct trial *trial) {
+    static const unsigned roles[PARTS] = {RA_DEF, RA_USE, RA_CLOBBER};
+    const struct ra_recorded_op *op = trial->op;
+    uint32_t count = 0;
+    for (enum part part = 0; part < PARTS; part++) {
+        struct ra_name_list list = part_of(&op->effect, part);
+        trial->start[part] = count;
+        for (uint32_t i = 0; i < list.count; i++) {
+            uint32_t reg = list.at[i];
+            bool first = !contains((struct ra_name_list){list.at, i}, reg);
+            unsigned flags = roles[part] | (first && contains(op->rmw, reg) ? RA_RMW : 0U) |
+                             (contains(op->implicit, reg) ? RA_IMPLICIT : 0U);
+            trial->entries[count++] = (struct entry){.reg = reg, .flags = (uint16_t)flags, .habits = RA_ANY_HABIT};
+        }
+    }
+    trial->start[PARTS] = count;
+}
+
+static void print_list(const struct trial *trial, const char *key, struct ra_name_list list, struct ra_text *text) {
+    for (uint32_t i = 0; i < list.count; i++)
+        ra_text_printf(text, "%s%s%s%s", !i && text->length ? " " : "", i ? "" : key, i ? "," : "=",
+                       name_of(trial, list.at[i]));
+}
+
+static void print_effect(const struct trial *trial, const struct ra_recorded_effect *effect, struct ra_text *text) {
+    static const char *const keys[PARTS] = {"defs", "uses", "clobbers"};
+    for (enum part part = 0; part < PARTS; part++)
+        print_list(trial, keys[part], part_of(effect, part), text);
+    ra_text_put(text, text->length ? "" : "no registers");
+}
+
+static void print_map(const struct trial *trial, const char *key, struct ra_recorded_map map, struct ra_text *text) {
+    ra_text_put(text, key);
+    for (uint32_t i = 0; i < map.count; i++)
+        ra_text_printf(text, "%s%s:%s", i ? "," : "", name_of(trial, map.at[i].from), name_of(trial, map.at[i].to));
+}
+
+static void blame(struct trial *trial, const struct ra_recorded_call *call, struct ra_fault fault) {
+    struct ra_text effect = {0}, maps = {0}, result = {0};
+    print_effect(trial, &trial->op->effect, &effect);
+    print_list(trial, "rmw", trial->op->rmw, &effect);
+    print_map(trial, "defs=", call->defs, &maps);
+    print_map(trial, " uses=", call->uses, &maps);
+    if (!call->declined)
+        print_effect(trial, &call->result, &result);
+    fault.effect = ra_text_string(&effect);
+    fault.maps = maps.at;
+    fault.result = result.at;
+    fault.call_line = call->line;
+    ra_report_fault(trial->report, &trial->op->site, &fault);
+    trial->report->failed |= effect.failed || maps.failed || result.failed;
+    ra_text_free(&effect);
+    ra_text_free(&maps);
+    ra_text_free(&result);
+    trial->faulty = true;
+    trial->stopped |= !ra_symptom_is_local(fault.symptom);
+}
+
+static void blame_entry(struct trial *trial, const struct ra_recorded_call *call, enum ra_symptom symptom,
+                        uint32_t index) {
+    const struct entry *entry = &trial->entries[index];
+    if (entry->blamed)
+        return;
+    blame(trial, call,
+          (struct ra_fault){
+              .symptom = symptom, .reg = name_of(trial, entry->reg), .field = index + 1, .flags = entry->flags});
+    for (uint32_t i = 0; i < trial->start[PARTS]; i++)
+        trial->entries[i].blamed |= trial->entries[i].reg == entry->reg;
+}
+
+static void learn(struct trial *trial, struct entry *entry, const struct ra_recorded_call *call, uint32_t result) {
+    unsigned habit = ra_habit_of(entry->flags);
+    unsigned fitting =
+        ra_habits_fitting(entry->reg, renamed(call->uses, entry->reg), renamed(call->defs, entry->reg), result);
+    if ((fitting & (habit | RA_STAYS)) && is_optional(trial, entry))
+        return;
+    entry->habits &= (uint8_t)fitting;
+    if (!entry->witness && !(fitting & habit))
+        entry->witness = call;
+}
+
+/* The first entry of the part whose new register the result lacks, or RA_NONE. */
+static uint32_t first_lost(const struct trial *trial, const struct ra_recorded_call *call, enum part part) {
+    struct ra_name_list result = part_of(&call->result, part);
+    for (uint32_t i = trial->start[part]; i < trial->start[part + 1]; i++)
+        if (!contains(result, expected_of(&trial->entries[i], part, call)) && !is_optional(trial, &trial->entries[i]))
+            return i;
+    return RA_NONE;
+}
+
+/* The first register of the result's part that no entry accounts for, or RA_NONE. */
+static uint32_t first_gained(const struct trial *trial, const struct ra_recorded_call *call, enum part part) {
+    struct ra_name_list result = part_of(&call->result, part);
+    for (uint32_t r = 0; r < result.count; r++) {
+        bool accounted = contains(trial->op->untracked, result.at[r]);
+        for (uint32_t i = trial->start[part]; i < trial->start[part + 1] && !accounted; i++)
+            accounted = result.at[r] == expected_of(&trial->entries[i], part, call) ||
+                        (result.at[r] == trial->entries[i].reg && is_optional(trial, &trial->entries[i]));
+        if (!accounted)
+            return result.at[r];
+    }
+    return RA_NONE;
+}
+
+/* Whether the entries that came out in the wrong place could be a list that keeps itself sorted. Sorting cannot explain
+ * it if they did not move, nor if they came out in falling order of their numbers. */
+static bool may_be_sorted(const struct trial *trial, const struct ra_recorded_call *call, enum part part) {
+    const uint32_t *result = part_of(&call->result, part).at;
+    const char *displaced = NULL;
+    bool moved = false;
+    for (uint32_t i = trial->start[part]; i < trial->start[part + 1]; i++, result++) {
+        const struct entry *entry = &trial->entries[i];
+        moved |= expected_of(entry, part, call) != entry->reg;
+        if (*result == expected_of(entry, part, call))
+            continue;
+        const char *name = name_of(trial, *result);
+        if (!may_be_in_list(trial, entry->reg) || (displaced && ra_names_fall(displaced, name)))
+            return false;
+        displaced = name;
+    }
+    return moved || !displaced;
+}
+
+/* A table that lists a register once for several fields has fewer entries in some results than in others. */
+static void judge_reshaped(struct trial *trial, const struct ra_recorded_call *call, enum part part) {
+    uint32_t lost = first_lost(trial, call, part), gained = first_gained(trial, call, part);
+    struct ra_name_list result = part_of(&call->result, part);
+    if (lost != RA_NONE) {
+        struct entry *entry = &trial->entries[lost];
+        uint32_t crossed = renamed(part == USES ? call->defs : call->uses, entry->reg);
+        if (gained == crossed || gained == entry->reg)
+            learn(trial, entry, call, gained);
+        else if (result.count < trial->start[part + 1] - trial->start[part] && contains(result, crossed))
+            learn(trial, entry, call, crossed);
+        else if (contains(part == USES ? call->result.defs : call->result.uses, expected_of(entry, part, call)))
+            blame_entry(trial, call, RA_ROLE_CHANGED_LATER, lost);
+        else
+            blame_entry(trial, call, gained == RA_NONE ? RA_DROPPED_LATER : RA_REPLACED, lost);
+        return;
+    }
+    struct ra_recorded_map map = part == USES ? call->uses : call->defs;
+    for (uint32_t i = 0; i < map.count; i++) {
+        if (map.at[i].to == gained) {
+            blame(trial, call,
+                  (struct ra_fault){.symptom = part == USES ? RA_RENAMED_AS_USE : RA_RENAMED_AS_DEF,
+                                    .reg = name_of(trial, map.at[i].from)});
+            trial->stopped = true;
+            return;
+        }
+    }
+    blame(trial, call, (struct ra_fault){.symptom = RA_ADDED_LATER, .reg = name_of(trial, gained)});
+}
+
+/* Where a result is right as a set, an entry is known to have arrived only if no other was bound for its register. */
+static void learn_from_set(struct trial *trial, const struct ra_recorded_call *call, enum part part) {
+    struct ra_name_list result = part_of(&call->result, part);
+    for (uint32_t i = trial->start[part]; i < trial->start[part + 1]; i++) {
+        struct entry *entry = &trial->entries[i];
+        uint32_t expected = expected_of(entry, part, call);
+        uint32_t crossed = renamed(part == USES ? call->defs : call->uses, entry->reg);
+        bool alone = true;
+        for (uint32_t j = trial->start[part]; j < trial->start[part + 1]; j++)
+            alone &= trial->entries[j].reg == entry->reg || expected_of(&trial->entries[j], part, call) != expected;
+        if (alone || (!contains(result, entry->reg) && (crossed == expected || !contains(result, crossed))))
+            learn(trial, entry, call, expected);
+    }
+}
+
+static void judge_part(struct trial *trial, const struct ra_recorded_call *call, enum part part) {
+    struct ra_name_list result = part_of(&call->result, part);
+    bool paired = result.count == trial->start[part + 1] - trial->start[part];
+    bool same_set = first_lost(trial, call, part) == RA_NONE && first_gained(trial, call, part) == RA_NONE;
+    bool in_place = paired;
+    for (uint32_t r = 0; r < result.count && in_place; r++) {
+        const struct entry *entry = &trial->entries[trial->start[part] + r];
+        in_place = result.at[r] == expected_of(entry, part, call) || is_optional(trial, entry);
+    }
+    if (!in_place && same_set && (!paired || may_be_sorted(trial, call, part)))
+        learn_from_set(trial, call, part);
+    else if (paired)
+        for (uint32_t r = 0; r < result.count; r++)
+            learn(trial, &trial->entries[trial->start[part] + r], call, result.at[r]);
+    else if (part != CLOBBERS || result.count) /* a record may leave its clobbers out */
+        judge_reshaped(trial, call, part);
+}
+
+/* The first read-modify-write entry from `from` on whose register the maps disagree, or RA_NONE. */
+static uint32_t next_conflict(const struct trial *trial, const struct ra_recorded_call *call, uint32_t from) {
+    for (uint32_t i = from; i < trial->start[PARTS]; i++)
+        if (ra_habit_of(trial->entries[i].flags) == RA_FOLLOWS_BOTH && disagree_on(call, trial->entries[i].reg))
+            return i;
+    return RA_NONE;
+}
+
+/* Whether a constraint that the dump cannot state may lie behind a decline. `except` is a register to leave out. */
+static bool may_be_illegal(const struct trial *trial, const struct ra_recorded_call *call, uint32_t except) {
+    for (uint32_t i = 0; i < trial->start[PARTS]; i++) {
+        const struct entry *a = &trial->entries[i];
+        bool a_read = i >= trial->start[USES] && i < trial->start[CLOBBERS];
+        uint32_t a_to = renamed(a_read ? call->uses : call->defs, a->reg);
+        if (a_to != a->reg &&
+            ((a->flags & RA_IMPLICIT) || is_optional(trial, a) || contains(trial->op->untracked, a_to)))
+            return true;
+        for (uint32_t j = 0; j < i; j++) {
+            const struct entry *b = &trial->entries[j];
+            bool b_read = j >= trial->start[USES] && j < trial->start[CLOBBERS];
+            if (a->reg == b->reg || a_to != renamed(b_read ? call->uses : call->defs, b->reg) || a->reg == except ||
+                b->reg == except)
+                continue;
+            if (((a->flags | b->flags) & RA_WRITES) || (may_be_in_list(trial, a->reg) && may_be_in_list(trial, b->reg)))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The entry that a decline can be pinned on: the only register that the maps disagree on, or the first written one. */
+static uint32_t suspect_of(const struct trial *trial, const struct ra_recorded_call *call) {
+    for (uint32_t i = 0; i < trial->start[PARTS]; i++) {
+        uint32_t reg = trial->entries[i].reg;
+        bool cleared = !disagree_on(call, reg);
+        for (uint32_t c = 0; c < trial->op->call_count && !cleared; c++)
+            cleared = !trial->op->calls[c].declined && disagree_on(&trial->op->calls[c], reg);
+        if (!cleared)
+            return i;
+    }
+    return RA_NONE;
+}
+
+static bool ever_moved(const struct entry *entry) {
+    return !(entry->habits & RA_STAYS);
+}
+
+static void judge_decline(struct trial *trial, const struct ra_recorded_call *call) {
+    uint32_t conflict = next_conflict(trial, call, 0);
+    if (conflict == RA_NONE) {
+        if (may_be_illegal(trial, call, RA_NONE) || trial->faulty)
+            return;
+        uint32_t suspect = suspect_of(trial, call);
+        if (suspect == RA_NONE)
+            blame(trial, call, (struct ra_fault){.symptom = RA_DECLINED});
+        else
+            blame_entry(trial, call, ever_moved(&trial->entries[suspect]) ? RA_DECLINED_AS_RMW : RA_DECLINED, suspect);
+        return;
+    }
+    /* The decline vouches for a field only if nothing else can explain it. */
+    uint32_t reg = trial->entries[conflict].reg;
+    for (uint32_t i = conflict; i != RA_NONE; i = next_conflict(trial, call, i + 1))
+        if (trial->entries[i].reg != reg)
+            return;
+    if (may_be_illegal(trial, call, reg))
+        return;
+    for (uint32_t i = conflict; i != RA_NONE; i = next_conflict(trial, call, i + 1))
+        trial->entries[i].habits &= RA_FOLLOWS_BOTH | RA_STAYS;
+}
+
+/* Whether the text spells each register but `except` as the claims do. If not, it is a mere label. */
+static bool text_is_faithful(const struct trial *trial, uint32_t except) {
+    uint32_t others = 0;
+    for (uint32_t i = 0; i < trial->start[PARTS]; i++) {
+        const struct entry *entry = &trial->entries[i];
+        if (entry->reg == except || (entry->flags & RA_IMPLICIT) || is_optional(trial, entry))
+            continue;
+        if (!is_named(trial, entry->reg))
+            return false;
+        others++;
+    }
+    return others || except == RA_NONE;
+}
+
+static void blame_refuted(struct trial *trial) {
+    for (uint32_t i = 0; i < trial->start[PARTS] && !trial->stopped; i++) {
+        const struct entry *entry = &trial->entries[i];
+        if (!entry->witness)
+            continue;
+        bool absent = entry->habits && !is_named(trial, entry->reg) && text_is_faithful(trial, entry->reg);
+        enum ra_symptom symptom = ra_symptom_of(entry->flags, entry->habits, absent);
+        bool accepted = ra_habit_of(entry->flags) == RA_FOLLOWS_BOTH && disagree_on(entry->witness, entry->reg);
+        blame_entry(trial, entry->witness, accepted && symptom == RA_REPLACED ? RA_ACCEPTED : symptom, i);
+    }
+}
+
+static bool is_claimed(const struct trial *trial, uint32_t reg) {
+    for (uint32_t i = 0; i < trial->start[PARTS]; i++)
+        if (trial->entries[i].reg == reg)
+            return true;
+    return contains(trial->op->untracked, reg);
+}
+
+/* A word that a map renames is a register. If the op's text has it and the claims do not, reg_effect missed it. */
+static void seek_in_text(struct trial *trial, const struct ra_recorded_call *call, struct ra_recorded_map map) {
+    for (uint32_t i = 0; i < map.count && !trial->stopped; i++) {
+        uint32_t reg = map.at[i].from;
+        if (!is_claimed(trial, reg) && is_named(trial, reg) && text_is_faithful(trial, RA_NONE))
+            blame(trial, call, (struct ra_fault){.symptom = RA_IGNORED_BY_BOTH, .reg = name_of(trial, reg)});
+    }
+}
+
+static bool conclude(const struct trial *trial) {
+    const struct ra_recorded_op *op = trial->op;
+    for (uint32_t i = 0; i < trial->start[PARTS] && !trial->faulty; i++) {
+        const struct entry *entry = &trial->entries[i];
+        if ((entry->flags & RA_IMPLICIT) || is_optional(trial, entry) ||
+            ra_habits_prove(entry->flags, entry->habits, contains(op->rmw, entry->reg)))
+            continue;
+        const char *lack = "no accepted call has the two maps disagree on";
+        if (!ever_moved(entry))
+            lack = "no accepted call moves";
+        else if (ra_is_rmw(entry->flags))
+            lack = "no declined call has the two maps disagree only on";
+        ra_report_add_unchecked(trial->report, RA_ORACLE_SENTINEL, &op->site, "%s %s, a %s", lack,
+                                name_of(trial, entry->reg), ra_role_name(entry->flags));
+        return false;
+    }
+    ra_report_add_subject(trial->report, RA_ORACLE_SENTINEL, trial->text);
+    return true;
+}
+
+static void judge_calls(struct trial *trial) {
+    const struct ra_recorded_call *calls = trial->op->calls;
+    uint32_t count = trial->op->call_count;
+    for (uint32_t c = 0; c < count; c++)
+        for (enum part part = 0; part < PARTS && !calls[c].declined && !trial->stopped; part++)
+            judge_part(trial, &calls[c], part);
+    blame_refuted(trial);
+    for (uint32_t c = 0; c < count; c++) {
+        seek_in_text(trial, &calls[c], calls[c].uses);
+        seek_in_text(trial, &calls[c], calls[c].defs);
+    }
+    for (uint32_t c = 0; c < count && !trial->stopped; c++)
+        if (calls[c].declined)
+            judge_decline(trial, &calls[c]);
+}
+
+enum ra_status ra_sentinel_records(const struct ra_recorded_op *op, struct ra_report *report, bool *checked) {
+    struct trial trial;
+    trial.op = op;
+    trial.report = report;
+    trial.text = op->site.op ? op->site.op : "";
+    trial.faulty = trial.stopped = false;
+    list_entries(&trial);
+    judge_calls(&trial);
+    *checked = conclude(&trial);
+    report->ran[RA_ORACLE_SENTINEL] = true;
+    return ra_report_status(report);
+}

@@ -1,0 +1,185 @@
+/* Passes a sound op in a few calls, and explains nothing.
+ *
+ * One call moves every field, to a register that differs both from its own and from where the other map sends it.
+ * If each field arrives, its only fitting habit is the one that reg_effect implies (see habits.h), apart from a
+ * read-modify-write field, for which a further call must be declined. Another call moves everything but the listed
+ * fields and must give the same op, so nothing is missing from the list. A last one renames back.
+ *
+ * A pass therefore rests on what was seen, not on the sentinels being legal. Anything else goes to the examination,
+ * which alone may report. */
+#include "oracle/sentinel/checker.h"
+
+enum {
+    CONSTRAINING = RA_EARLY | RA_IN_LIST | RA_ASCENDING | RA_CONSECUTIVE,
+    COMPARED = RA_ROLES | RA_IMPLICIT,
+    /* Beside the field flags, in a summary of all fields: */
+    HAS_RMW = 1 << 16,
+    HAS_DISTINCT = 1 << 17,
+    NEEDS_SEARCH = 1 << 18,
+    NONSENSE = 1 << 19
+};
+
+/* Reads each field's sentinel off the stirred maps, and sums the fields up. */
+static inline unsigned follow_stirred(const struct ra_op_checker *checker, const struct ra_effect *effect, ra_reg *to) {
+    const struct ra_backend *backend = checker->backend;
+    unsigned summary = 0;
+    for (uint32_t i = 0; i < effect->count; i++) {
+        struct ra_field field = effect->fields[i];
+        bool machine = field.reg < backend->register_count;
+        if (!(machine || ra_is_virtual(field.reg)) || !(field.flags & RA_ROLES) ||
+            field.reg_class > backend->class_count)
+            return NONSENSE;
+        summary |= (field.flags & CONSTRAINING) | (field.distinct ? HAS_DISTINCT : 0U);
+        enum ra_mobility mobility = machine ? checker->mobility[field.reg] : RA_STIRRED_FREELY;
+        if ((field.flags & RA_IMPLICIT) || mobility == RA_STIRRED_NEVER) {
+            to[i] = field.reg;
+            continue;
+        }
+        to[i] = ra_maps_get(&checker->stirred, field.flags & RA_USE ? RA_USES : RA_DEFS, field.reg);
+        summary |= (ra_is_rmw(field.flags) ? HAS_RMW : 0U) | (mobility == RA_STIRRED_BLINDLY ? NEEDS_SEARCH : 0U);
+    }
+    return summary;
+}
+
+/* A def on the register of a read-modify-write field is renamed with it. */
+static void follow_rmw(const struct ra_effect *effect, ra_reg *to) {
+    for (uint32_t i = 0; i < effect->count; i++) {
+        if (!ra_is_rmw(effect->fields[i].flags) || to[i] == effect->fields[i].reg)
+            continue;
+        for (uint32_t j = 0; j < effect->count; j++)
+            if (effect->fields[j].reg == effect->fields[i].reg && !(effect->fields[j].flags & RA_IMPLICIT))
+                to[j] = to[i];
+    }
+}
+
+static bool search_plan(struct ra_op_checker *checker, const struct ra_effect *effect, ra_reg *to) {
+    ra_wishes_fill(checker->wishes, effect, RA_WISH_MOVE);
+    if (!ra_assign(checker->assigner, effect, checker->wishes, 0, to))
+        return false;
+    for (uint32_t i = 0; i < effect->count; i++)
+        if (to[i] == effect->fields[i].reg && !ra_field_fixed(checker->assigner, effect->fields[i]))
+            return false;
+    return true;
+}
+
+/* The summary, with NEEDS_SEARCH if `to` is no longer what the stirred maps give. */
+static inline unsigned plan(struct ra_op_checker *checker, const struct ra_effect *effect, ra_reg *to) {
+    unsigned summary = follow_stirred(checker, effect, to);
+    if (!summary || summary == NONSENSE)
+        return summary;
+    if (summary & HAS_RMW)
+        follow_rmw(effect, to);
+    if ((summary & (CONSTRAINING | HAS_DISTINCT)) && !ra_constraints_hold(checker->backend, effect, to))
+        summary |= NEEDS_SEARCH;
+    return (summary & NEEDS_SEARCH) && !search_plan(checker, effect, to) ? NONSENSE : summary;
+}
+
+bool ra_screen_plan(struct ra_op_checker *checker, const struct ra_effect *effect, ra_reg *to) {
+    return plan(checker, effect, to) != NONSENSE;
+}
+
+static void edit_maps(struct ra_op_checker *checker, unsigned summary) {
+    const struct ra_effect *effect = &checker->before;
+    struct ra_maps *maps = &checker->stirred;
+    for (uint32_t i = 0; i < effect->count; i++) {
+        struct ra_field field = effect->fields[i];
+        if (checker->to[i] == field.reg)
+            continue;
+        if (ra_is_rmw(field.flags)) {
+            ra_maps_set(maps, RA_DEFS, field.reg, checker->to[i]);
+            continue;
+        }
+        /* A sentinel that the search picked may be the very one that the other map offers. */
+        enum ra_side other = field.flags & RA_USE ? RA_DEFS : RA_USES;
+        if ((summary & NEEDS_SEARCH) && ra_maps_get(maps, other, field.reg) == checker->to[i])
+            ra_maps_set(maps, other, field.reg, field.reg);
+    }
+    if (summary & NEEDS_SEARCH)
+        ra_maps_assign(maps, effect, checker->to);
+}
+
+/* Whether the op's fields are those of `before`, holding `to`, or their own registers if that is NULL. */
+static inline bool arrived(struct ra_op_checker *checker, const void *op, const ra_reg *to) {
+    const struct ra_effect *before = &checker->before;
+    struct ra_effect *after = &checker->after;
+    after->count = 0;
+    if (!checker->backend->reg_effect(checker->backend->context, op, after) || after->count != before->count)
+        return false;
+    uint32_t difference = 0;
+    for (uint32_t i = 0; i < before->count; i++)
+        difference |= (after->fields[i].reg ^ (to ? to[i] : before->fields[i].reg)) |
+                      ((after->fields[i].flags ^ before->fields[i].flags) & COMPARED);
+    return !difference;
+}
+
+static bool declines_without(struct ra_op_checker *checker, const void *op, enum ra_side side, uint32_t field) {
+    void *scratch = checker->scratch[RA_FOR_SECOND_RESULT];
+    ra_reg reg = checker->before.fields[field].reg;
+    ra_maps_set(&checker->stirred, side, reg, reg);
+    void *result = ra_maps_rewrite(&checker->stirred, checker->backend, op, scratch);
+    ra_maps_set(&checker->stirred, side, reg, checker->to[field]);
+    bool declined = !result;
+    ra_rewritten_release(checker->backend, op, result, scratch);
+    return declined;
+}
+
+/* Where there are constraints, a rewrite_op that follows one map alone may decline one of the two calls for breaking
+ * them, but not the call in which that map is the legal plan. */
+static bool declines_each_rmw(struct ra_op_checker *checker, const void *op, unsigned summary) {
+    const struct ra_effect *effect = &checker->before;
+    for (uint32_t i = 0; i < effect->count; i++) {
+        if (!ra_is_rmw(effect->fields[i].flags) || checker->to[i] == effect->fields[i].reg)
+            continue;
+        if (!declines_without(checker, op, RA_DEFS, i) ||
+            (summary != HAS_RMW && !declines_without(checker, op, RA_USES, i)))
+            return false;
+    }
+    return true;
+}
+
+/* Whether `maps` turn `from` into the op being screened. Restores them. */
+static bool gives_op(struct ra_op_checker *checker, struct ra_maps *maps, const void *from, const void *op) {
+    void *scratch = checker->scratch[RA_FOR_SECOND_RESULT];
+    void *result = ra_maps_rewrite(maps, checker->backend, from, scratch);
+    ra_maps_restore(maps);
+    bool same = result &&
+                (ra_can_compare(checker->backend) ? ra_ops_alike(checker, result, op) : arrived(checker, result, NULL));
+    ra_rewritten_release(checker->backend, from, result, scratch);
+    return same;
+}
+
+static bool nothing_else_changes(struct ra_op_checker *checker, const void *op, const void *renamed) {
+    const struct ra_effect *effect = &checker->before;
+    for (uint32_t i = 0; i < effect->count; i++) {
+        struct ra_field field = effect->fields[i];
+        if (field.flags & RA_IMPLICIT)
+            continue;
+        ra_maps_set_role(&checker->stirred, field.flags, field.reg, field.reg);
+        ra_maps_set_role(&checker->still, field.flags, checker->to[i], field.reg);
+    }
+    bool complete = gives_op(checker, &checker->stirred, op, op);
+    return gives_op(checker, &checker->still, renamed, op) && complete;
+}
+
+bool ra_screen(struct ra_op_checker *checker, const void *op, enum ra_depth depth) {
+    const struct ra_backend *backend = checker->backend;
+    struct ra_effect *effect = &checker->before;
+    effect->count = 0;
+    if (!backend->reg_effect(backend->context, op, effect) || effect->count > RA_MAX_FIELDS)
+        return false;
+    unsigned summary = plan(checker, effect, checker->to);
+    if (summary == NONSENSE)
+        return false;
+    bool edited = summary & (HAS_RMW | NEEDS_SEARCH);
+    if (edited)
+        edit_maps(checker, summary);
+    void *scratch = checker->scratch[RA_FOR_RESULT];
+    void *renamed = ra_maps_rewrite(&checker->stirred, backend, op, scratch);
+    bool passed = renamed && arrived(checker, renamed, checker->to) &&
+                  (!(summary & HAS_RMW) || declines_each_rmw(checker, op, summary));
+    if (edited)
+        ra_maps_restore(&checker->stirred);
+    passed = passed && (depth == RA_ROLES_ONLY || nothing_else_changes(checker, op, renamed));
+    ra_rewritten_release(backend, op, renamed, scratch);
+    return passed;
+}
