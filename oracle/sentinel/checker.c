@@ -66,7 +66,7 @@ bool ra_ops_alike(struct ra_op_checker *checker, const void *a, const void *b) {
            second->failed;
 }
 
-struct ra_site ra_op_site(struct ra_op_checker *checker, const void *op, const struct ra_site *site) {
+struct ra_site ra_site_with_text(struct ra_op_checker *checker, const void *op, const struct ra_site *site) {
     struct ra_site named = site ? *site : (struct ra_site){0};
     if (named.op)
         return named;
@@ -128,7 +128,7 @@ static inline enum ra_status settle(struct ra_op_checker *checker, struct job *j
     if (status != RA_OK)
         return status;
     if (job->checked && report->wants_subjects)
-        ra_report_add_subject(report, RA_ORACLE_SENTINEL, ra_op_site(checker, job->op, job->site).op);
+        ra_report_add_subject(report, RA_ORACLE_SENTINEL, ra_site_with_text(checker, job->op, job->site).op);
     const char *lack = report->skipped[RA_ORACLE_SENTINEL] ? NULL : what_cannot_run(checker->backend, job->depth);
     if (lack)
         ra_report_skip(report, RA_ORACLE_SENTINEL, lack);

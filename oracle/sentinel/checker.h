@@ -56,7 +56,7 @@ bool ra_screen(struct ra_op_checker *checker, const void *op, enum ra_depth dept
 bool ra_screen_plan(struct ra_op_checker *checker, const struct ra_effect *effect, ra_reg *to);
 
 /* The site, with the op's text from the printer or its effect if it had none. Valid until the next call. */
-struct ra_site ra_op_site(struct ra_op_checker *checker, const void *op, const struct ra_site *site);
+struct ra_site ra_site_with_text(struct ra_op_checker *checker, const void *op, const struct ra_site *site);
 
 /* Notes that the oracle ran, and turns allocation failure in the checker or the report into a status. */
 enum ra_status ra_sentinel_finish(struct ra_op_checker *checker, struct ra_report *report, struct ra_error *error);

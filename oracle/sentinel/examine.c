@@ -248,7 +248,7 @@ enum ra_status ra_examine(struct ra_exam *exam, struct ra_op_checker *checker, c
     exam->report = report;
     struct ra_error cause;
     if (read_steady_effect(exam, &cause) != RA_OK) {
-        struct ra_site named = ra_op_site(checker, op, site);
+        struct ra_site named = ra_site_with_text(checker, op, site);
         return ra_fail(error, RA_BAD_BACKEND, named.line, "%s, for `%s`", cause.message, named.op);
     }
     exam->legal = ra_effect_legal(checker->assigner, &exam->effect);
@@ -280,7 +280,7 @@ bool ra_exam_conclude(const struct ra_exam *exam) {
         open++;
     if (exam->faulty || (exam->modelled && open == effect->count))
         return true;
-    struct ra_site site = ra_op_site(exam->checker, exam->op, exam->site);
+    struct ra_site site = ra_site_with_text(exam->checker, exam->op, exam->site);
     struct ra_spelling spare;
     if (!exam->modelled)
         ra_report_add_unchecked(exam->report, RA_ORACLE_SENTINEL, &site, "reg_effect does not model it");

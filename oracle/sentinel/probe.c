@@ -269,7 +269,7 @@ static void blame(struct ra_exam *exam, const struct ra_question *question, stru
     fault.maps = texts.maps.at;
     fault.result = texts.result.at;
     fault.expected = texts.expected.at;
-    struct ra_site site = ra_op_site(exam->checker, exam->op, exam->site);
+    struct ra_site site = ra_site_with_text(exam->checker, exam->op, exam->site);
     ra_report_fault(exam->report, &site, &fault);
     struct ra_text *all[] = {&texts.effect, &texts.maps, &texts.result, &texts.expected};
     for (size_t i = 0; i < RA_COUNT_OF(all); i++) {
