@@ -18,6 +18,6 @@ cli_sources = files(
   'summary.c',
 )
 absent = static_library('absent', 'absent.c', dependencies: internal_dep)
-cli_deps = [internal_dep, output_dep, dependency('openmp'), declare_dependency(link_with: absent)]
+cli_deps = [internal_dep, output_dep, openmp, declare_dependency(link_with: absent)]
 
 install_man('racheck.1')

@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
 #include <getopt.h>
-#include <omp.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -273,6 +273,11 @@ static bool settle_files(struct parser *parser) {
     return from_stdin <= 1 || refuse(parser, "standard input can be read only once");
 }
 
+static uint32_t usable_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
+}
+
 enum ra_status options_parse(struct options *options, int count, char **arguments, struct ra_error *error) {
     *options = (struct options){.files = arguments + 1, .limit = DEFAULT_LIMIT, .level = 2};
     struct parser parser = {.options = options, .error = error, .arguments = arguments};
@@ -291,6 +296,6 @@ enum ra_status options_parse(struct options *options, int count, char **argument
     while (optind < count)
         options->files[options->file_count++] = arguments[optind++];
     if (!options->jobs)
-        options->jobs = ra_min((uint32_t)omp_get_max_threads(), MOST_JOBS);
+        options->jobs = usable_cores();
     return settle_gaps(&parser) && settle_command(&parser) && settle_files(&parser) ? RA_OK : RA_BAD_INPUT;
 }

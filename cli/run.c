@@ -3,7 +3,6 @@
 #include "cli/crash.h"
 #include "cli/progress.h"
 
-#include <omp.h>
 #include <stdatomic.h>
 
 /* Enough that one slow batch leaves the other threads something to do. */
@@ -80,18 +79,20 @@ static enum ra_status run_in_batches(struct run *run, struct shared *shared, uin
     struct batch *batches = calloc(count, sizeof *batches);
     if (!batches)
         return ra_fail_memory(&run->error);
-#pragma omp parallel for num_threads(threads) schedule(dynamic)
-    for (uint32_t i = 0; i < count; i++) {
-        struct batch *batch = &batches[i];
-        batch->report.wants_subjects = run->report->wants_subjects;
-        batch->run = (struct run){.options = run->options,
-                                  .backend = run->backend,
-                                  .report = &batch->report,
-                                  .workers = 1,
-                                  .worker = (uint32_t)omp_get_thread_num()};
-        batch->status =
-            run_range(&batch->run, shared, (uint32_t)(job_count * i / count), (uint32_t)(job_count * (i + 1) / count));
-    }
+    atomic_uint next_batch = 0;
+#pragma omp parallel for num_threads(threads)
+    for (uint32_t worker = 0; worker < threads; worker++)
+        for (uint32_t i = next_batch++; i < count; i = next_batch++) {
+            struct batch *batch = &batches[i];
+            batch->report.wants_subjects = run->report->wants_subjects;
+            batch->run = (struct run){.options = run->options,
+                                      .backend = run->backend,
+                                      .report = &batch->report,
+                                      .workers = 1,
+                                      .worker = worker};
+            batch->status = run_range(&batch->run, shared, (uint32_t)(job_count * i / count),
+                                      (uint32_t)(job_count * (i + 1) / count));
+        }
     enum ra_status status = RA_OK;
     for (uint32_t i = 0; i < count; i++) {
         if (status == RA_OK)
