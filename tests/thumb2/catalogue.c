@@ -1,6 +1,7 @@
 #include "ra/thumb2/op.h"
 #include "tests/thumb2/support.h"
 
+#include <racheck/tables.h>
 #include <string.h>
 
 Test(thumb2_catalogue, rows_are_sorted_for_binary_search) {
@@ -22,6 +23,15 @@ Test(thumb2_catalogue, every_case_builds_and_reads_back_on_machine_and_virtual_r
         assert_round_trip(&op);
     }
     cr_assert_gt(index, THUMB2->opcode_count);
+}
+
+Test(thumb2_catalogue, the_two_tables_agree_on_all_of_it) {
+    struct ra_report *report = ra_report_new();
+    size_t count;
+    cr_assert_eq(ra_check_tables(THUMB2, report, NULL), RA_OK);
+    const struct ra_finding *findings = ra_report_findings(report, &count);
+    cr_expect_eq(ra_report_verdict(report), RA_CONSISTENT, "%s", count ? findings->message : "not all was checked");
+    ra_report_free(report);
 }
 
 Test(thumb2_catalogue, build_refuses_what_is_no_case) {
