@@ -13,16 +13,11 @@
 ABSENT(ra_check_code)
 ABSENT(ra_code_checker_new)
 ABSENT(ra_lower_code)
-ABSENT(command_print)
+ABSENT(ra_print_liveness)
 ABSENT(execute_listing)
 ABSENT(execute_tables)
 ABSENT(llvm_check_ir)
 ABSENT(llvm_check_mir)
-ABSENT(ra_sentinel_op)
-ABSENT(ra_sentinel_tables)
-ABSENT(ra_sentinel_records)
-ABSENT(ra_op_checker_new)
-ABSENT(ra_op_checker_free)
 
 void ra_code_checker_free(void *checker);
 __attribute__((weak)) void ra_code_checker_free(void *checker) {

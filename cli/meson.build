@@ -11,6 +11,7 @@ cli_sources = files(
   'listing_code.c',
   'main.c',
   'options.c',
+  'print.c',
   'progress.c',
   'run.c',
   'sentinel_ops.c',

@@ -25,7 +25,7 @@ enum ra_status run_fail(struct run *run, const char *file, uint32_t line, const 
 struct shared {
     const struct jobs *jobs;
     bool shows_progress;
-    atomic_uint done;
+    atomic_uint next_worker, next_batch, done;
     atomic_uint failed; /* some job that failed, so that none after it is needed; or RA_NONE */
 };
 
@@ -73,26 +73,26 @@ static enum ra_status take_batch(struct run *run, struct batch *batch) {
     return ra_report_merge(run->report, &batch->report);
 }
 
-static enum ra_status run_in_batches(struct run *run, struct shared *shared, uint32_t threads) {
+static void work_on_batches(const struct run *run, struct shared *shared, struct batch *batches, uint32_t count) {
+    uint32_t worker = shared->next_worker++;
     uint64_t job_count = shared->jobs->count;
+    for (uint32_t i; (i = shared->next_batch++) < count;) {
+        struct batch *batch = &batches[i];
+        batch->report.wants_subjects = run->report->wants_subjects;
+        batch->run = (struct run){
+            .options = run->options, .backend = run->backend, .report = &batch->report, .workers = 1, .worker = worker};
+        batch->status =
+            run_range(&batch->run, shared, (uint32_t)(job_count * i / count), (uint32_t)(job_count * (i + 1) / count));
+    }
+}
+
+static enum ra_status run_in_batches(struct run *run, struct shared *shared, uint32_t threads) {
     uint32_t count = ra_min(shared->jobs->count, threads * BATCHES_PER_WORKER);
     struct batch *batches = calloc(count, sizeof *batches);
     if (!batches)
         return ra_fail_memory(&run->error);
-    atomic_uint next_batch = 0;
-#pragma omp parallel for num_threads(threads)
-    for (uint32_t worker = 0; worker < threads; worker++)
-        for (uint32_t i = next_batch++; i < count; i = next_batch++) {
-            struct batch *batch = &batches[i];
-            batch->report.wants_subjects = run->report->wants_subjects;
-            batch->run = (struct run){.options = run->options,
-                                      .backend = run->backend,
-                                      .report = &batch->report,
-                                      .workers = 1,
-                                      .worker = worker};
-            batch->status = run_range(&batch->run, shared, (uint32_t)(job_count * i / count),
-                                      (uint32_t)(job_count * (i + 1) / count));
-        }
+#pragma omp parallel num_threads(threads)
+    work_on_batches(run, shared, batches, count);
     enum ra_status status = RA_OK;
     for (uint32_t i = 0; i < count; i++) {
         if (status == RA_OK)
@@ -105,7 +105,7 @@ static enum ra_status run_in_batches(struct run *run, struct shared *shared, uin
 }
 
 enum ra_status run_jobs(struct run *run, const struct jobs *jobs) {
-    struct shared shared = {jobs, run->shows_progress, 0, RA_NONE};
+    struct shared shared = {.jobs = jobs, .shows_progress = run->shows_progress, .failed = RA_NONE};
     uint32_t threads = ra_min(run->workers, jobs->count / ra_max(jobs->grain, 1));
     return threads > 1 ? run_in_batches(run, &shared, threads) : run_in_turn(run, &shared);
 }

@@ -8,6 +8,6 @@ folders.set_quoted('RA_MODULE_DIR', get_option('prefix') / module_dir)
 folders.set_quoted('RA_BIN_TO_MODULES', bin_to_modules)
 folders.set_quoted('RA_BUILD_ROOT', meson.global_build_root())
 folders.set_quoted('RA_BUILD_DIR', meson.project_build_root())
-configure_file(output: 'folders.h', configuration: folders)
+configure_file(input: 'folders.h.in', output: 'folders.h', configuration: folders)
 
 library_sources += files('builtin.c', 'module.c')
