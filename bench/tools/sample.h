@@ -22,10 +22,10 @@ static inline void sample_init(struct sample *sample) {
     }
 }
 
-/* Fills in the programs. The function's number is its seed. */
+/* Fills in the programs. The function's number is its seed. `ops` includes the phis, about three in five. */
 static inline void sample_generate(struct sample *sample, uint32_t number, uint32_t ops) {
     struct random random = seeded(number);
-    source_generate(&sample->source, &sample->machine, ops, true, &random);
+    source_generate(&sample->source, &sample->machine, ops * 2 / 5, true, &random);
     source_write(&sample->source, true, &sample->programs[0]);
     source_allocate(&sample->source, &random, &sample->programs[1]);
 }
