@@ -6,7 +6,8 @@
 
 #include <stdalign.h>
 
-enum { PARSES_A_MILLISECOND = 4000 };
+/* A thread must save several milliseconds to be worth starting. */
+enum { PARSES_A_THREAD = 30000 };
 
 static size_t storage_stride(const struct ra_backend *backend) {
     return (backend->op_size / alignof(max_align_t) + 1) * alignof(max_align_t);
@@ -108,7 +109,7 @@ static enum ra_status parse_texts(struct run *run, struct listing *listing, enum
         if ((which == PARSE_ALL || op->claims == RA_NONE) && !obstacle(listing, op))
             listing->parsed[op->text].first_op = i;
     }
-    return run_jobs(run, &(struct jobs){"distinct ops read", count, PARSES_A_MILLISECOND, parse_text, listing});
+    return run_jobs(run, &(struct jobs){"distinct ops read", count, PARSES_A_THREAD, parse_text, listing});
 }
 
 /* Bytes would be pointless unless they were meant to run, on the default target. */

@@ -3,7 +3,7 @@
 #include "cli/sentinel.h"
 #include "oracle/sentinel/sentinel.h"
 
-enum { CHECKS_A_MILLISECOND = 400 };
+enum { CHECKS_A_THREAD = 8000 };
 
 /* Where a text's results lie in the report of all texts. */
 struct outcome {
@@ -47,7 +47,7 @@ static enum ra_status check_texts(struct run *run, struct survey *survey) {
     survey->results.wants_subjects = report->wants_subjects;
     run->report = &survey->results;
     enum ra_status status =
-        run_jobs(run, &(struct jobs){"distinct ops checked", count, CHECKS_A_MILLISECOND, check_text, survey});
+        run_jobs(run, &(struct jobs){"distinct ops checked", count, CHECKS_A_THREAD, check_text, survey});
     run->report = report;
     for (uint32_t text = 1; text < count; text++) {
         struct outcome *outcome = &survey->outcomes[text];

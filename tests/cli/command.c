@@ -77,11 +77,11 @@ Test(command, long_text_is_capped_and_json_is_complete) {
 }
 
 Test(command, jobs_change_neither_output_nor_order) {
-    shell("for i in $(seq 6000); do echo \"add.w r1, r2, #$((i % 256))\"; echo \"b .L$i\"; echo frob$i; done >big.s");
+    shell("for i in $(seq 9000); do echo \"add.w r1, r2, #$((i % 256))\"; echo \"b .L$i\"; echo frob$i; done >big.s");
     expect_shell("for files in big.s 'big.s good.s unknown.s big.s'; do\n"
                  "  cmp <(racheck -j1 --format json $files) <(racheck -j3 --format json $files) || exit\n"
                  "done; racheck -j3 big.s",
-                 3, "12000 ops checked, 6000 unchecked");
+                 3, "18000 ops checked, 9000 unchecked");
     expect_shell("sed -i '9000s/.*/add r0, [/; 17000s/.*/sub r0, [/' big.s; racheck -j3 big.s", 2, "big.s:9000: error");
     expect_shell("racheck -j3 good.s big.s missing.s", 2, "big.s:9000: error");
 }
