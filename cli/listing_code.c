@@ -1,6 +1,8 @@
 /* Lays a function of a listing out as the items that the analyses take. */
 #include "cli/listing.h"
 
+#include "ra/dump/print.h"
+
 static struct ra_item placed_item(enum ra_item_kind kind, uint32_t line, struct ra_view text, uint64_t address,
                                   const char *symbol) {
     return (struct ra_item){.kind = kind,
@@ -17,8 +19,7 @@ static bool spell_uses(const struct ra_dump *dump, struct ra_range uses, struct 
                        struct ra_item *item) {
     struct ra_text *text = &buffer->scratch;
     ra_text_clear(text);
-    for (uint32_t i = 0; i < uses.count; i++)
-        ra_text_printf(text, "%s%s", i ? "," : "", ra_dump_register(dump, uses, i));
+    ra_dump_print_list(text, dump, uses);
     uint32_t id = text->failed ? RA_NONE : ra_names_intern(&buffer->uses, ra_text_string(text), text->length);
     if (id == RA_NONE)
         return false;

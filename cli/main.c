@@ -37,7 +37,7 @@ static void print_error(const struct run *run, enum ra_status status) {
 
 static enum ra_status print_text(const struct run *run, FILE *stream) {
     struct ra_style style = style_for(run->options, stream);
-    char *text = ra_format_report(run->report, &style);
+    char *text = (options_reports(run->options) ? ra_format_report : ra_format_details)(run->report, &style);
     if (!text)
         return RA_NO_MEMORY;
     fputs(text, stream);

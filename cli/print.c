@@ -1,4 +1,5 @@
-/* `--print`: each phase's view of a listing. All but liveness are themselves op dumps. */
+/* `--print`: each phase's view of a listing. All but liveness are written as op dumps. */
+#include "ra/dump/print.h"
 #include "cli/commands.h"
 #include "cli/crash.h"
 #include "liveness/sets/live.h"
@@ -105,7 +106,23 @@ static void leave_unchecked(struct printer *printer, const struct ra_site *site,
     ra_report_add_unchecked(printer->run->report, RA_ORACLE_SENTINEL, site, "%s", reason);
 }
 
+/* Its tables are those of whoever wrote the claims. */
+static void print_claimed_op(struct printer *printer, const struct ra_dump_op *op) {
+    const struct ra_dump *dump = &printer->listing->dump;
+    enum phase phase = printer->run->options->phase;
+    ra_text_printf(&printer->text, "  %s", ra_dump_text(dump, op).at);
+    if (phase != PHASE_OPS)
+        ra_dump_print_claims(&printer->text, dump, op);
+    ra_text_put(&printer->text, "\n");
+    if (phase == PHASE_REWRITE)
+        ra_dump_print_rewrites(&printer->text, dump, op);
+}
+
 static enum ra_status print_op(struct printer *printer, uint32_t index) {
+    if (printer->listing->dump.ops.at[index].claims != RA_NONE) {
+        print_claimed_op(printer, &printer->listing->dump.ops.at[index]);
+        return RA_OK;
+    }
     enum phase phase = printer->run->options->phase;
     struct ra_site site = listing_site(printer->listing, index);
     const char *why_not = "reg_effect does not model it";
@@ -190,14 +207,18 @@ static enum ra_status print_functions(struct printer *printer) {
     return status;
 }
 
+static bool prepare_rewrites(struct printer *printer, const struct ra_backend *backend) {
+    printer->assigner = ra_assigner_new(backend);
+    printer->scratch = ra_op_scratch_new(backend);
+    return ra_maps_init(&printer->maps, backend->register_count) && printer->assigner && printer->scratch;
+}
+
 static enum ra_status print_listing(struct run *run, const struct listing *listing) {
     const struct ra_backend *backend = listing->backend;
-    if (!backend)
-        return run_fail(run, listing->file, 0, "--print shows a backend's view, and this file has no backend");
-    struct printer printer = {
-        .run = run, .listing = listing, .assigner = ra_assigner_new(backend), .scratch = ra_op_scratch_new(backend)};
-    bool is_ready = ra_maps_init(&printer.maps, backend->register_count) && printer.assigner && printer.scratch;
-    enum ra_status status = is_ready ? print_functions(&printer) : RA_NO_MEMORY;
+    if (!backend && run->options->phase == PHASE_LIVENESS)
+        return run_fail(run, listing->file, 0, "liveness needs a backend that reads these ops");
+    struct printer printer = {.run = run, .listing = listing};
+    enum ra_status status = !backend || prepare_rewrites(&printer, backend) ? print_functions(&printer) : RA_NO_MEMORY;
     ra_maps_free(&printer.maps);
     ra_assigner_free(printer.assigner);
     free(printer.scratch);
@@ -207,7 +228,7 @@ static enum ra_status print_listing(struct run *run, const struct listing *listi
 
 static enum ra_status print_input(struct run *run, const struct input *input) {
     if (input->kind != INPUT_DUMP)
-        return run_fail(run, input->name, 0, "--print takes an op dump or a listing that a backend reads");
+        return run_fail(run, input->name, 0, "--print takes an op dump or a listing");
     struct listing listing;
     enum ra_status status = listing_read(run, input, PARSE_ALL, &listing);
     if (status == RA_OK)

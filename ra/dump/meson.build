@@ -1,1 +1,1 @@
-library_sources += files('assembly.c', 'claims.c', 'directives.c', 'disassembly.c', 'dump.c', 'lines.c', 'reader.c')
+library_sources += files('assembly.c', 'claims.c', 'directives.c', 'disassembly.c', 'dump.c', 'lines.c', 'print.c', 'reader.c')

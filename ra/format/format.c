@@ -110,30 +110,51 @@ static void put_unchecked(struct page *page, const struct ra_unchecked *unchecke
     ra_text_printf(&page->text, " [%s]\n", ra_oracle_name(unchecked->oracle));
 }
 
-static bool is_within_limit(const struct page *page, uint32_t *seen) {
-    return ++*seen <= page->style.limit || !page->style.limit;
-}
-
 static void put_count(struct ra_text *text, uint64_t count, const char *noun) {
     ra_text_printf(text, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-static void put_rest(struct page *page, uint32_t seen, const char *what, const char *name) {
-    if (!page->style.limit || seen <= page->style.limit)
+struct tally {
+    uint32_t shown, hidden;
+};
+
+static bool admit(const struct page *page, struct tally *tally, bool is_wanted) {
+    bool is_shown = is_wanted && (!page->style.limit || tally->shown < page->style.limit);
+    tally->shown += is_shown;
+    tally->hidden += !is_shown;
+    return is_shown;
+}
+
+static void put_rest(struct page *page, struct tally tally, const char *what, const char *name) {
+    if (!tally.hidden)
         return;
     put_heading(page, NULL, 0, CYAN, "note");
-    put_count(&page->text, seen - page->style.limit, what);
+    put_count(&page->text, tally.hidden, what);
     ra_text_printf(&page->text, " not shown [%s]\n", name);
 }
 
-static void put_items(struct page *page, const struct ra_report *report) {
-    uint32_t of_rule[RA_RULE_COUNT] = {0}, of_oracle[RA_ORACLE_COUNT] = {0};
+/* Where not all can be shown, one unknown op that repeats must not crowd out the others. */
+static void put_all_unchecked(struct page *page, const struct ra_report *report, struct tally *of_oracle) {
+    bool is_crowded = page->style.limit && report->unchecked.count > page->style.limit;
+    struct ra_names shown = {0};
+    for (uint32_t i = 0; i < report->unchecked.count; i++) {
+        const struct ra_unchecked *unchecked = &report->unchecked.at[i];
+        const char *key[] = {unchecked->site.op, unchecked->reason};
+        bool is_repeat = is_crowded && key[0] && ra_names_find(&shown, (const void *)key, sizeof key) != RA_NONE;
+        if (!admit(page, &of_oracle[unchecked->oracle], !is_repeat))
+            continue;
+        put_unchecked(page, unchecked);
+        page->text.failed |= is_crowded && ra_names_intern(&shown, (const void *)key, sizeof key) == RA_NONE;
+    }
+    ra_names_free(&shown);
+}
+
+static void put_details(struct page *page, const struct ra_report *report) {
+    struct tally of_rule[RA_RULE_COUNT] = {0}, of_oracle[RA_ORACLE_COUNT] = {0};
     for (uint32_t i = 0; i < report->findings.count; i++)
-        if (is_within_limit(page, &of_rule[report->findings.at[i].rule]))
+        if (admit(page, &of_rule[report->findings.at[i].rule], true))
             put_finding(page, &report->findings.at[i]);
-    for (uint32_t i = 0; i < report->unchecked.count; i++)
-        if (is_within_limit(page, &of_oracle[report->unchecked.at[i].oracle]))
-            put_unchecked(page, &report->unchecked.at[i]);
+    put_all_unchecked(page, report, of_oracle);
     for (enum ra_rule rule = 0; rule < RA_RULE_COUNT; rule++)
         put_rest(page, of_rule[rule], "more finding", ra_rule_name(rule));
     for (enum ra_oracle oracle = 0; oracle < RA_ORACLE_COUNT; oracle++)
@@ -192,8 +213,14 @@ static void put_summary(struct page *page, const struct ra_report *report) {
 
 char *ra_format_report(const struct ra_report *report, const struct ra_style *style) {
     struct page page = open_page(style);
-    put_items(&page, report);
+    put_details(&page, report);
     put_summary(&page, report);
+    return close_page(&page);
+}
+
+char *ra_format_details(const struct ra_report *report, const struct ra_style *style) {
+    struct page page = open_page(style);
+    put_details(&page, report);
     return close_page(&page);
 }
 

@@ -76,6 +76,11 @@ Test(command, long_text_is_capped_and_json_is_complete) {
     expect_shell(DRIFTING "--format json many.s | grep -o '\"role-drift\"' | wc -l", 0, "80");
 }
 
+Test(command, a_repeated_unknown_op_does_not_hide_the_others) {
+    expect_shell("{ yes frob | head -n 80; echo twiddle; } | racheck -", 3,
+                 "<stdin>:81: warning: unchecked op `twiddle`");
+}
+
 Test(command, jobs_change_neither_output_nor_order) {
     shell("for i in $(seq 9000); do echo \"add.w r1, r2, #$((i % 256))\"; echo \"b .L$i\"; echo frob$i; done >big.s");
     expect_shell("for files in big.s 'big.s good.s unknown.s big.s'; do\n"

@@ -16,6 +16,9 @@ struct ra_style {
 /* The findings, what was left unchecked, and the summary. */
 RA_API char *ra_format_report(const struct ra_report *report, const struct ra_style *style);
 
+/* The same without the summary. */
+RA_API char *ra_format_details(const struct ra_report *report, const struct ra_style *style);
+
 RA_API char *ra_format_finding(const struct ra_finding *finding, const struct ra_style *style);
 
 /* The totals, and the oracles that ran and did not. */
