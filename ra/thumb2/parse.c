@@ -70,11 +70,12 @@ static bool read_any_row(struct parser *parser, struct t2_op *op) {
     return read_as_float_copy(parser, op) || read_as_commuted_product(parser, op);
 }
 
+/* The encodings want sp as the first source, and the pc only with the destination there. */
 static void normalise_add(struct t2_op *op) {
     if (op->mode != T2_MODE_REGISTER || op->shift)
         return;
     bool names_pc = op->regs[0] == T2_PC || op->regs[1] == T2_PC || op->regs[2] == T2_PC;
-    if (op->regs[2] == T2_SP || (names_pc && op->regs[0] == op->regs[2])) {
+    if (names_pc ? op->regs[0] == op->regs[2] : op->regs[2] == T2_SP) {
         ra_reg second = op->regs[2];
         op->regs[2] = op->regs[1];
         op->regs[1] = second;

@@ -14,6 +14,7 @@ static const char *const spellings[][2] = {
     {"mov sb, a2", "mov r9, r1"},
     {"add r0, sp", "add r0, sp, r0"},
     {"add r3, pc", "add r3, pc"},
+{"add pc, sp", "add pc, sp"},
     {"add r3, pc, r3", "add r3, pc"},
     {"add.w r0, r0, #4294967295", "add.w r0, r0, #-1"},
     {"sub sp, #8", "sub sp, sp, #8"},
