@@ -62,6 +62,7 @@ subdir('ra')
 subdir('liveness')
 subdir('rewrite')
 subdir('oracle')
+subdir('plugin/execute')
 subdir('plugin/hook')
 subdir('plugin/loader')
 

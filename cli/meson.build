@@ -3,6 +3,7 @@ cli_sources = files(
   'backends.c',
   'check.c',
   'crash.c',
+  'execute.c',
   'explain.c',
   'functions.c',
   'hash.c',

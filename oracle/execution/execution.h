@@ -16,9 +16,6 @@ struct ra_equipment {
     const struct ra_assembler *(*assembler)(struct ra_error *error);
 };
 
-/* How the report counts an op so far. An op counts once, as unchecked if any oracle could not judge it. */
-enum ra_tally { RA_UNCOUNTED, RA_COUNTED_CHECKED, RA_COUNTED_UNCHECKED };
-
 struct ra_execution;
 
 /* `backend` may be NULL if only claims will be added; else it has passed validation. `target` is what the code runs
@@ -27,18 +24,20 @@ struct ra_execution *ra_execution_new(const struct ra_equipment *equipment, cons
                                       const char *target);
 void ra_execution_free(struct ra_execution *execution);
 
-/* Queues a claims line. Fails with RA_BAD_INPUT if it names a register or a target that does not exist. */
+/* Queues a claims line under a `ticket` of the caller's choice.
+ * Fails with RA_BAD_INPUT if it names a register or a target that does not exist. */
 enum ra_status ra_execution_add_claims(struct ra_execution *execution, const struct ra_dump *dump,
-                                       const struct ra_dump_op *op, const struct ra_site *site, enum ra_tally tally,
+                                       const struct ra_dump_op *op, const struct ra_site *site, uint32_t ticket,
                                        struct ra_error *error);
 
-/* Queues one of the backend's ops, which need not outlive the call. Ops with equal `site->op` are taken to be equal;
+/* Queues one of the backend's ops, which need not outlive the call. Lines with equal `site->op` are taken to be equal;
  * with NULL there, the op is printed. With `reassign` it is also tried under other register assignments. */
 enum ra_status ra_execution_add_op(struct ra_execution *execution, const void *op, bool reassign,
-                                   const struct ra_site *site, enum ra_tally tally, struct ra_error *error);
+                                   const struct ra_site *site, uint32_t ticket, struct ra_error *error);
 
-/* Judges the queue in up to `jobs` processes, and adds the results to the report. Call it once. */
+/* Judges the queue in up to `jobs` processes, and adds the results to the report. Call it once.
+ * It counts nothing: it clears checked[ticket] for each op that it could not judge. */
 enum ra_status ra_execution_finish(struct ra_execution *execution, unsigned jobs, struct ra_report *report,
-                                   struct ra_error *error);
+                                   bool *checked, struct ra_error *error);
 
 #endif

@@ -40,10 +40,11 @@ enum ra_ending {
     RA_TOO_LONG,  /* at the step limit */
     RA_UNDEFINED, /* at an instruction that the emulator does not know, and that may be none at all */
     RA_TRUNCATED, /* at an instruction that the op's end cuts short */
-    RA_REFUSED    /* at an instruction that must not run, or that the emulator gets wrong */
+    RA_REFUSED,   /* at an instruction that must not run, or that the emulator gets wrong */
+    RA_RESTARTED  /* the machine has changed to a processor with more instructions: reset the bus, and run it again */
 };
 
-struct ra_run {
+struct ra_passage {
     enum ra_ending ending;
     const char *refusal; /* what the refused instruction is */
     uint32_t offset;     /* of the last instruction */
@@ -81,7 +82,7 @@ struct ra_machine_type {
     /* `moved` puts the code at another address. */
     void (*load)(struct ra_machine *machine, const uint8_t *code, uint32_t length, bool moved);
     /* Runs the code from `state`, and leaves the result there. Nothing carries over from one run to the next. */
-    void (*run)(struct ra_machine *machine, const struct ra_bus *bus, uint8_t *state, struct ra_run *run);
+    void (*run)(struct ra_machine *machine, const struct ra_bus *bus, uint8_t *state, struct ra_passage *run);
     /* The immediates of the instructions that have run since `load`: at most RA_MAX_CONSTANTS. */
     uint32_t (*constants)(const struct ra_machine *machine, const uint64_t **values);
 };

@@ -1,0 +1,16 @@
+library_sources += files(
+  'assignments.c',
+  'bench.c',
+  'early.c',
+  'inputs.c',
+  'isolate.c',
+  'memory.c',
+  'places.c',
+  'queue.c',
+  'queue_claims.c',
+  'queue_ops.c',
+  'roles.c',
+  'steps.c',
+  'verdicts.c',
+  'witness.c',
+)

@@ -1,0 +1,15 @@
+if not unicorn.found() or not llvm.found()
+  subdir_done()
+endif
+
+test(
+  'execution',
+  executable(
+    'execution_tests',
+    files('assignments.c', 'claims.c', 'faults.c', 'support.c', 'true_claims.c'),
+    c_args: '-DCLAIMS_DIR="@0@"'.format(meson.current_source_dir() / 'claims'),
+    dependencies: test_deps,
+  ),
+  depends: modules,
+  timeout: 300,
+)

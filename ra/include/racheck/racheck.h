@@ -5,6 +5,7 @@
 #include <racheck/allocation.h>
 #include <racheck/backend.h>
 #include <racheck/code.h>
+#include <racheck/execute.h>
 #include <racheck/format.h>
 #include <racheck/function.h>
 #include <racheck/gaps.h>
