@@ -134,10 +134,7 @@ static bool take_statement(struct ra_reader *reader, struct ra_view *line, struc
         reader->assembly.comment_line = reader->line;
         *line = leave_comment(reader, ra_view_after(*line, 2));
     }
-    if (!ra_reader_had_memory(reader, !joined->failed))
-        return false;
-    *statement = (struct ra_view){ra_reader_keep(reader, (struct ra_view){joined->at, joined->length}), joined->length};
-    return statement->at != NULL;
+    return ra_reader_keep_joined(reader, statement);
 }
 
 static bool read_statements(struct ra_reader *reader, struct ra_view line) {

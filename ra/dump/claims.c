@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { LONGEST_REGISTER_NAME = 128, MOST_UNTRACKED = 4096, MOST_NUMBER_DIGITS = 9 };
+enum { LONGEST_REGISTER_NAME = 128, MOST_UNTRACKED = 4096, MOST_NUMBER_DIGITS = 9, TELLING_LENGTH = 100 };
 
 enum key { DEFS, USES, CLOBBERS, EARLY, RMW, IMPLICIT, SIZE, SIZE_BOUND, BYTES, KEY_COUNT };
 static const char *const key_names[KEY_COUNT] = {"defs",     "uses", "clobbers", "early", "rmw",
@@ -49,6 +49,7 @@ bool ra_find_claims(struct ra_view line, struct ra_view *before, struct ra_view 
 }
 
 bool ra_refuse_misspelt_claims(struct ra_reader *reader, struct ra_view comment) {
+    comment.length = comment.length > TELLING_LENGTH ? TELLING_LENGTH : comment.length;
     struct ra_view rest = ra_view_trim(ra_view_after(comment, ra_view_starts(comment, "//") ? 2 : 1));
     if (!ra_view_starts(rest, "ra") || rest.length == 2 || ra_is_letter(rest.at[2]) ||
         !(ra_view_find(rest, "defs=") || ra_view_find(rest, "uses=") || ra_view_find(rest, "size=")))
@@ -265,13 +266,6 @@ bool ra_read_rewrite(struct ra_reader *reader, struct ra_view text) {
     return ra_reader_had_memory(reader, ra_vec_push(&dump->rewrites, rewrite));
 }
 
-static bool is_listed(const ra_ids *listed, struct ra_range range, uint32_t id) {
-    for (uint32_t i = 0; i < range.count; i++)
-        if (listed->at[range.first + i] == id)
-            return true;
-    return false;
-}
-
 /* Earlier claims keep their range, so a longer set is a new range: the names that are new, then the old ones. */
 bool ra_read_untracked(struct ra_reader *reader, struct ra_view text) {
     ra_ids *listed = &reader->dump->listed;
@@ -279,9 +273,14 @@ bool ra_read_untracked(struct ra_reader *reader, struct ra_view text) {
     if (!read_list(reader, text, false, &named))
         return false;
     listed->count = named.first;
-    for (uint32_t i = 0; i < named.count; i++)
-        if (!is_listed(listed, old, listed->at[named.first + i]))
-            listed->at[listed->count++] = listed->at[named.first + i];
+    for (uint32_t i = 0; i < named.count; i++) {
+        uint32_t id = listed->at[named.first + i];
+        if (!ra_reader_had_memory(reader, ra_ids_reach(&reader->is_untracked, id, false)))
+            return false;
+        if (!reader->is_untracked.at[id])
+            listed->at[listed->count++] = id;
+        reader->is_untracked.at[id] = true;
+    }
     if (listed->count == named.first)
         return true;
     if (listed->count - named.first + old.count > MOST_UNTRACKED)

@@ -52,11 +52,35 @@ static bool read_line(struct ra_reader *reader, struct ra_view line) {
     return reader->disassembly.active ? ra_read_disassembly(reader, line) : ra_read_assembly(reader, line);
 }
 
+/* Disassemblers colour their output with ESC [ ... m when asked to, and on a terminal. */
+static bool drop_colours(struct ra_reader *reader, struct ra_view *line) {
+    struct ra_text *plain = &reader->joined;
+    const char *end = ra_view_end(*line), *escape = ra_view_find(*line, "\033[");
+    if (!escape)
+        return true;
+    ra_text_clear(plain);
+    for (; escape; escape = ra_view_find(*line, "\033[")) {
+        const char *last = escape + 2;
+        while (last < end && (ra_is_digit(*last) || *last == ';'))
+            last++;
+        bool is_colour = last < end && *last == 'm';
+        ra_text_append(plain, line->at, (size_t)((is_colour ? escape : last) - line->at));
+        *line = ra_view_between(last + is_colour, end);
+    }
+    ra_text_append(plain, line->at, line->length);
+    return ra_reader_keep_joined(reader, line);
+}
+
 static bool read_lines(struct ra_reader *reader, struct ra_lines *lines) {
+    const struct ra_dump *dump = reader->dump;
+    bool has_escapes = memchr(lines->next, '\033', (size_t)(lines->end - lines->next)) != NULL;
     for (struct ra_view line; ra_lines_next(lines, &line);) {
         reader->line = lines->number;
-        if (!read_line(reader, line))
+        if ((has_escapes && !drop_colours(reader, &line)) || !read_line(reader, line))
             return false;
+        if (dump->ops.count + dump->labels.count + dump->data.count > RA_MAX_DUMP_ITEMS)
+            return ra_reader_fail(reader, "there are more ops, labels and data than the limit of %u",
+                                  RA_MAX_DUMP_ITEMS);
     }
     return ra_finish_assembly(reader) && ra_finish_disassembly(reader);
 }
@@ -72,6 +96,7 @@ enum ra_status ra_dump_read(struct ra_dump *dump, const char *text, size_t size,
     ra_names_free(&reader.assembly.entries);
     ra_names_free(&reader.assembly.macros);
     ra_names_free(&reader.folded_registers);
+    ra_vec_free(&reader.is_untracked);
     ra_text_free(&reader.folded);
     ra_text_free(&reader.joined);
     return reader.status;

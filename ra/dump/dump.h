@@ -9,6 +9,7 @@
 #include "ra/dump/view.h"
 #include "ra/names.h"
 
+#define RA_MAX_DUMP_ITEMS 20000000U
 #define RA_MAX_OP_LENGTH 65536U
 #define RA_MAX_CLAIMED_BYTES 65536U
 #define RA_NO_ADDRESS UINT64_MAX

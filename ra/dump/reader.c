@@ -19,6 +19,12 @@ const char *ra_reader_keep(struct ra_reader *reader, struct ra_view text) {
     return ra_reader_had_memory(reader, id != RA_NONE) ? ra_names_text(&reader->dump->strings, id) : NULL;
 }
 
+bool ra_reader_keep_joined(struct ra_reader *reader, struct ra_view *kept) {
+    *kept = (struct ra_view){ra_text_string(&reader->joined), reader->joined.length};
+    kept->at = ra_reader_had_memory(reader, !reader->joined.failed) ? ra_reader_keep(reader, *kept) : NULL;
+    return kept->at != NULL;
+}
+
 bool ra_reader_fold(struct ra_reader *reader, struct ra_view text, struct ra_view *folded) {
     struct ra_text *buffer = &reader->folded;
     ra_text_clear(buffer);

@@ -53,6 +53,7 @@ struct ra_reader {
 
     struct ra_names folded_registers; /* in lower case, with the ids of dump->registers */
     struct ra_range untracked;
+    ra_ids is_untracked; /* for each register, as far as it reaches */
     struct ra_text folded, joined;
 };
 
@@ -69,6 +70,8 @@ bool ra_reader_fail(struct ra_reader *reader, const char *format, ...) RA_PRINTF
 bool ra_reader_had_memory(struct ra_reader *reader, bool allocated);
 /* A copy that the dump owns, or NULL. */
 const char *ra_reader_keep(struct ra_reader *reader, struct ra_view text);
+/* A copy of `joined` that the dump owns. */
+bool ra_reader_keep_joined(struct ra_reader *reader, struct ra_view *kept);
 /* In lower case, until the next call. */
 bool ra_reader_fold(struct ra_reader *reader, struct ra_view text, struct ra_view *folded);
 

@@ -183,6 +183,12 @@ Test(reader, reads_other_layouts_of_a_disassembly) {
     expect_refusal(GNU_HEADER "<f>:\n\tnop\n", 7, "no addresses");
 }
 
+Test(reader, drops_colours) {
+    expect_outline(GNU_HEADER "00000000 <f>:\n   0:\t4770      \t\033[33mbx\t\033[0m\033[38;5;27mlr\033[0m\n",
+                   "f{bx\tlr}");
+    expect_outline("a\033[2J\033[", "{a\033[2J\033[}");
+}
+
 Test(reader, keeps_what_a_disassembly_does_not_explain) {
     expect_outline(GNU_HEADER
                    "00000000 <f>:\n   0:\tb6ff      \t\t\t@ <UNDEFINED> instruction: 0xb6ff\nadded by hand\n",
