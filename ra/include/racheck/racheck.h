@@ -15,5 +15,6 @@
 #include <racheck/report.h>
 #include <racheck/status.h>
 #include <racheck/tables.h>
+#include <racheck/thumb2.h>
 
 #endif

@@ -1,0 +1,59 @@
+/* The allocation oracle, on two generic functions written as one diff. A function keeps its own values, and where the
+ * execution hashes differ, with nothing undefined read before allocation, the oracle must not accept the pair. */
+#include "ra/function/function.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <racheck/allocation.h>
+#include <racheck/format.h>
+#include <racheck/generic.h>
+#include <racheck/hash.h>
+
+static struct ra_hash hash_of(const struct ra_function *function) {
+    struct ra_hash hash;
+    promise(ra_hash_function(function, &hash) == RA_OK, "no hash");
+    return hash;
+}
+
+/* A function can break its own constraints, and lose a callee-saved register. Returns whether it does not do that. */
+static bool judge_alone(struct ra_prover *prover, const struct ra_function *function) {
+    struct ra_report report = {0};
+    promise(ra_check_allocation(prover, function, function, &report) == RA_OK, "no verdict");
+    promise(!fuzz_has_rule(&report, RA_RULE_CHANGED_CODE), fuzz_shown(&report));
+    bool keeps_registers = !fuzz_has_rule(&report, RA_RULE_WRONG_VALUE);
+    promise(keeps_registers || function->preserved.count, fuzz_shown(&report));
+    ra_report_clear(&report);
+    return keeps_registers;
+}
+
+static void judge_pair(struct ra_prover *prover, const struct ra_function *before, const struct ra_function *after) {
+    struct ra_report report = {0};
+    promise(ra_check_allocation(prover, before, after, &report) == RA_OK, "no verdict");
+    if (ra_report_verdict(&report) == RA_CONSISTENT) {
+        struct ra_hash source = hash_of(before);
+        promise(source.read_undefined || source.value == hash_of(after).value, "the oracle misses a fault");
+    } else {
+        free(ra_format_report(&report, NULL));
+    }
+    ra_report_clear(&report);
+}
+
+void fuzz(struct ra_view input) {
+    struct ra_text texts[2] = {{0}};
+    fuzz_split(input, texts);
+    struct ra_vocabulary *vocabulary = ra_vocabulary_new();
+    struct ra_function *sides[2] = {ra_function_new(vocabulary), ra_function_new(vocabulary)};
+    bool are_read = true;
+    for (int i = 0; i < 2; i++)
+        are_read = are_read && ra_read_function(sides[i], texts[i].at, texts[i].length, NULL, NULL) == RA_OK;
+    if (are_read) {
+        struct ra_prover *prover = ra_prover_new();
+        if (judge_alone(prover, sides[0]))
+            judge_pair(prover, sides[0], sides[1]);
+        ra_prover_free(prover);
+    }
+    for (int i = 0; i < 2; i++) {
+        ra_function_free(sides[i]);
+        ra_text_free(&texts[i]);
+    }
+    ra_vocabulary_free(vocabulary);
+}

@@ -1,0 +1,22 @@
+/* `racheck alloc` and `racheck hash` on two Thumb-2 listings written as one diff. A listing is the same code as itself.
+ */
+#include "tests/fuzz/command.h"
+
+void fuzz(struct ra_view input) {
+    struct ra_text texts[2] = {{0}};
+    fuzz_split(input, texts);
+    struct ra_view before = {ra_text_string(&texts[0]), texts[0].length};
+    struct ra_view after = {ra_text_string(&texts[1]), texts[1].length};
+    struct ra_report report = {0};
+    if (fuzz_command(command_alloc, (struct options){0}, (struct ra_view[]){before, after}, 2, &report)) {
+        fuzz_render(&report);
+        ra_report_clear(&report);
+        fuzz_command(command_alloc, (struct options){0}, (struct ra_view[]){after, after}, 2, &report);
+        promise(!fuzz_has_rule(&report, RA_RULE_CHANGED_CODE), fuzz_shown(&report));
+        if (input.length % 8 == 0)
+            fuzz_command(command_hash, (struct options){0}, &after, 1, NULL);
+    }
+    ra_report_clear(&report);
+    ra_text_free(&texts[0]);
+    ra_text_free(&texts[1]);
+}
