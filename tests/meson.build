@@ -8,3 +8,7 @@ subdir('hook')
 subdir('llvm')
 subdir('sentinel')
 subdir('thumb2')
+if build_cli
+  subdir('fuzz')
+  subdir('memory')
+endif

@@ -1,0 +1,18 @@
+wrapped = []
+foreach name : ['malloc', 'calloc', 'realloc', 'aligned_alloc', 'strdup', 'strndup', 'free']
+  wrapped += '-Wl,--wrap=' + name
+endforeach
+
+test(
+  'memory',
+  executable(
+    'memory_tests',
+    files('../generic/trial.c', 'commands.c', 'failing.c', 'functions.c', 'reports.c', 'tables.c'),
+    c_args: '-DRA_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+    objects: command_objects,
+    link_with: random_functions,
+    link_args: wrapped,
+    dependencies: test_deps + cli_deps,
+  ),
+  timeout: 300,
+)
