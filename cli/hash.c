@@ -27,6 +27,16 @@ static enum ra_status lower(struct run *run, struct function_files *files, uint3
     return run_blame(run, site.file, status);
 }
 
+static void warn_of_undefined_read(struct ra_text *text, const struct ra_function *function, uint32_t tag) {
+    struct ra_op_origin origin = {.file = ra_text_string(&function->file), .line = tag};
+    if (function->describe)
+        function->describe(function->describe_context, tag, &origin);
+    ra_text_put_printable(text, origin.file);
+    ra_text_printf(text,
+                   ":%u: warning: this op reads something undefined, so another allocation may hash differently\n",
+                   origin.line);
+}
+
 static enum ra_status hash_function(struct run *run, void *context, uint32_t index) {
     struct function_files *files = context;
     const struct ra_function *function = NULL;
@@ -41,6 +51,8 @@ static enum ra_status hash_function(struct run *run, void *context, uint32_t ind
         return ra_fail_memory(&run->error);
     ra_text_put_printable(&run->out, function_site(files, 0, index).function);
     ra_text_printf(&run->out, " %016" PRIx64 "\n", hash.value);
+    if (hash.read_undefined)
+        warn_of_undefined_read(&run->warnings, function, hash.undefined_tag);
     run->report->counts.functions_checked++;
     return RA_OK;
 }

@@ -46,9 +46,10 @@ static enum ra_status print_text(const struct run *run, FILE *stream) {
 }
 
 static enum ra_status print_results(const struct run *run) {
-    if (run->out.failed || run->report->failed)
+    if (run->out.failed || run->warnings.failed || run->report->failed)
         return RA_NO_MEMORY;
     if (!options_reports(run->options)) {
+        fputs(ra_text_string(&run->warnings), stderr);
         fwrite(ra_text_string(&run->out), 1, run->out.length, stdout);
         return run->report->unchecked.count && fflush(stdout) == 0 ? print_text(run, stderr) : RA_OK;
     }
@@ -156,5 +157,6 @@ int main(int count, char **arguments) {
     int exit_status = execute(&run);
     ra_report_clear(&report);
     ra_text_free(&run.out);
+    ra_text_free(&run.warnings);
     return exit_status;
 }

@@ -69,7 +69,8 @@ static enum ra_status take_batch(struct run *run, struct batch *batch) {
         return run_blame(run, batch->run.error_file, batch->status);
     }
     ra_text_append(&run->out, ra_text_string(&batch->run.out), batch->run.out.length);
-    run->out.failed |= batch->run.out.failed;
+    ra_text_append(&run->warnings, ra_text_string(&batch->run.warnings), batch->run.warnings.length);
+    run->out.failed |= batch->run.out.failed || batch->run.warnings.failed;
     return ra_report_merge(run->report, &batch->report);
 }
 
@@ -99,6 +100,7 @@ static enum ra_status run_in_batches(struct run *run, struct shared *shared, uin
             status = take_batch(run, &batches[i]);
         ra_report_clear(&batches[i].report);
         ra_text_free(&batches[i].run.out);
+        ra_text_free(&batches[i].run.warnings);
     }
     free(batches);
     return status;

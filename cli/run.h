@@ -11,7 +11,8 @@ struct run {
     const struct options *options;
     const struct ra_backend *backend; /* the one that --backend loaded or named, or NULL */
     struct ra_report *report;
-    struct ra_text out; /* for standard output, from the commands that print no report */
+    struct ra_text out;      /* for standard output, from the commands that print no report */
+    struct ra_text warnings; /* for standard error, from those commands */
 
     /* Why a status other than RA_OK came back. It ends the command with status 2, as `file:line: error: message`. */
     struct ra_error error;
