@@ -163,10 +163,19 @@ static bool read_hash_line(struct ra_reader *reader, struct ra_view line) {
     return true;
 }
 
-/* With bytes the text is free-form, and a sequence needs its labels, so only a single op has its label split off. */
+/* Whether the op's last word is the label, or `1b` for the label `1`. */
+static bool refers_to(struct ra_view op, struct ra_view label) {
+    const char *end = ra_view_end(op), *start = end;
+    while (start > op.at && is_symbol_char(start[-1]))
+        start--;
+    return ra_view_equal(ra_view_between(start, end - (start < end && ra_is_digit(label.at[0]))), label);
+}
+
+/* With bytes the text is free-form, and a loop or a sequence needs its labels, so only otherwise is one split off. */
 static bool read_claimed_op(struct ra_reader *reader, struct ra_view text, struct ra_view claims) {
     struct ra_view rest = text, label;
-    if (take_label(&rest, &label) && rest.length && !ra_view_find(rest, ";") && !ra_view_find(claims, "bytes")) {
+    if (take_label(&rest, &label) && rest.length && !ra_view_find(rest, ";") && !ra_view_find(claims, "bytes") &&
+        !refers_to(rest, label)) {
         if (!read_label(reader, label))
             return false;
         text = rest;

@@ -44,7 +44,7 @@ static bool take_bytes(struct row *row) {
 
 /* What --visualize-jumps draws with. */
 static bool is_arrow(char c) {
-    return c == '|' || c == '/' || c == '\\' || c == '-' || c == '+' || c == '>' || c == ',' || c == '\'';
+    return c == 'X' || c == '|' || c == '/' || c == '\\' || c == '-' || c == '+' || c == '>' || c == ',' || c == '\'';
 }
 
 static void split_bytes(struct row *row, struct ra_view text) {
@@ -161,9 +161,11 @@ static struct ra_view take_relocation(struct ra_view *text) {
 
 static bool add_op(struct ra_reader *reader, const struct row *row, struct ra_view text) {
     struct ra_dump *dump = reader->dump;
+    const char *undecoded = reader->disassembly.marks_source
+                                ? "the disassembler could not decode it; llvm-objdump may need --mcpu"
+                                : "the disassembler could not decode it";
     bool is_undecoded = !text.length || text.at[0] == '<' || text.at[0] == '(';
-    struct ra_dump_op *op = ra_reader_add_op(reader, text.length ? text : row->text,
-                                             is_undecoded ? "the disassembler could not decode it" : NULL);
+    struct ra_dump_op *op = ra_reader_add_op(reader, text.length ? text : row->text, is_undecoded ? undecoded : NULL);
     if (!op || !ra_reader_had_memory(reader, ra_vec_reserve(&dump->bytes, dump->bytes.count + row->byte_count)))
         return false;
     op->address = row->address;

@@ -41,13 +41,24 @@ static uint32_t line_holding(const char *text, const char *byte) {
     return lines.number;
 }
 
+/* Under -g, clang may echo a byte of data as the whole text of a comment, even a NUL. */
+static const char *find_stray_nul(struct ra_view text, size_t from) {
+    const char *end = ra_view_end(text);
+    for (const char *nul = text.at + from; (nul = memchr(nul, '\0', (size_t)(end - nul))); nul++) {
+        bool starts_comment = nul - text.at >= 2 && nul[-1] == ' ' && nul[-2] && strchr("@#/;", nul[-2]);
+        if (!starts_comment || (nul + 1 < end && nul[1] != '\n' && nul[1] != '\r'))
+            return nul;
+    }
+    return NULL;
+}
+
 /* What precedes `from` has passed already. */
 static enum ra_status refuse_binary(struct ra_view text, size_t from, struct ra_error *error) {
     if (has_magic(text, "\xff\xfe") || has_magic(text, "\xfe\xff"))
         return ra_fail(error, RA_BAD_INPUT, 1, "this is UTF-16 text; save it as UTF-8");
     if (has_magic(text, "\177ELF") || has_magic(text, "!<arch>\n"))
         return ra_fail(error, RA_BAD_INPUT, 1, "this is a binary object or archive; give its `objdump -d` listing");
-    const char *nul = memchr(text.at + from, '\0', text.length - from);
+    const char *nul = find_stray_nul(text, from);
     if (!nul)
         return RA_OK;
     if (nul - text.at < 2 && ra_view_end(text) - nul > 2 && nul[1] && !nul[2])

@@ -62,6 +62,12 @@ Test(reader, refuses_what_is_no_text_by_name) {
     cr_expect(read_bytes("nop\nnop\n\0", 9) == RA_BAD_INPUT && strstr(error.message, "binary") && error.line == 3);
 }
 
+Test(reader, takes_the_nul_that_clang_echoes_in_a_comment) {
+    static const char text[] = ".byte 0 @ \0\nnop @ \0";
+    cr_expect(read_bytes(text, sizeof text - 1) == RA_OK && dump.ops.count == 1);
+    cr_expect_eq(read_bytes("@ \0\0", 4), RA_BAD_INPUT);
+}
+
 Test(reader, holds_lines_and_ops_to_their_limits) {
     size_t size = RA_MAX_LINE_LENGTH + 6;
     char *text = calloc(size + 1, 1);
@@ -173,6 +179,7 @@ Test(reader, passes_over_interleaved_source) {
 
 Test(reader, reads_other_layouts_of_a_disassembly) {
     expect_outline(GNU_HEADER "00000000 <f>:\n   0:\tadd\tr0, r1\n   2:\tfadd\ts0\n", "f{add\tr0, r1|fadd\ts0}");
+    expect_outline(GNU_HEADER "00000000 <f>:\n   0:\t| \\->X bf00      \tnop\n", "f{nop}");
     expect_outline(GNU_HEADER "00000000 <f> nop\n00000002 <f+0x2> b.n\t00000000 <f>\n", "f{nop|b.n\t00000000 <f>}");
     expect_outline(" 80001c4:  b508   push {r3, lr}\n 80001c6:  bf00   nop\n", "{push {r3, lr}|nop}");
     expect_outline(
@@ -220,6 +227,7 @@ Test(reader, reads_a_size_that_is_only_a_bound) {
 
 Test(reader, leaves_a_claimed_sequence_whole) {
     expect_outline("1: subs r0, #1; bne 1b // ra: defs=r0", "{1: subs r0, #1; bne 1b}");
+    expect_outline("spin: b spin // ra:\n1: jmp 1b // ra:\nl: b tail // ra:", "{spin: b spin|1: jmp 1b|b tail}");
 }
 
 Test(reader, names_the_typo_in_claims) {
