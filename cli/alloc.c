@@ -137,8 +137,6 @@ static enum ra_status open_side(struct run *run, void *context, uint32_t side) {
 }
 
 enum ra_status command_alloc(struct run *run) {
-    if (strcmp(run->options->files[BEFORE], "-") == 0 && strcmp(run->options->files[AFTER], "-") == 0)
-        return run_fail(run, NULL, 0, "only one of the two files can be standard input");
     /* Left to itself, glibc raises this limit when a file's text is freed, and then copies each array as it grows. */
     mallopt(M_MMAP_THRESHOLD, LARGE_ARRAY_BYTES);
     struct allocation allocation = {0};

@@ -35,8 +35,10 @@ static struct ra_word scan_function_name(struct ra_scanner *scanner) {
             end++;
         scanner->at = ra_skip_spaces(end);
     }
-    if (end == start)
+    if (end == start || ((unsigned char)*start > 0x7f && !ra_is_word_char(*start))) {
+        scanner->at = start;
         ra_scan_expected(scanner, "the function's name");
+    }
     return (struct ra_word){start, (uint32_t)(end - start), false, 0};
 }
 

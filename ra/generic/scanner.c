@@ -58,6 +58,8 @@ void ra_scan_expected(struct ra_scanner *scanner, const char *wanted) {
         ra_scan_fail(scanner, "expected %s before the end of the line", wanted);
     else if (length)
         ra_scan_fail(scanner, "expected %s, not '%.*s'", wanted, length, at);
+    else if ((unsigned char)*at > 0x7f)
+        ra_scan_fail(scanner, "expected %s, not a character past ASCII, such as a no-break space", wanted);
     else
         ra_scan_fail(scanner, "expected %s, not the byte 0x%02x", wanted, (unsigned char)*at);
 }

@@ -25,3 +25,12 @@ test(
   ),
   timeout: 300,
 )
+
+if build_cli
+  test(
+    'generic-command',
+    executable('generic_command_tests', 'command.c', dependencies: shell_dep),
+    depends: racheck,
+    timeout: 120,
+  )
+endif

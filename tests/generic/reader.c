@@ -124,6 +124,7 @@ Test(reader, refuses_bad_ops_with_their_line) {
     is_refused("op @\"\\q\"", 1, "escapes");
     is_refused("undef = op", 1, "quotes");
     is_refused("\n\nr0, r1 = copy r2", 3, "one source");
+    is_refused("r0 = op\xc2\xa0r1", 1, "no-break space");
     is_refused("op \x01", 1, "0x01");
 }
 
