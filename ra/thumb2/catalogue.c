@@ -93,6 +93,7 @@ static void make_case(unsigned opcode, uint64_t combination, struct t2_op *op) {
                          .sets_flags = shape->sets_flags,
                          .writeback = shape->writeback};
     memcpy(op->small, shape->small, sizeof op->small);
+    op->is_far_jump = ra_thumb2_is_far_jump(op);
     op->condition = take_choice(&combination, choices.conditions) ? T2_IF_NE : T2_ALWAYS;
     op->is_double = take_choice(&combination, choices.precisions);
     op->integer_type =

@@ -52,7 +52,7 @@ static enum ra_flow_kind kind_of(const struct t2_op *op) {
     case T2_BL:
     case T2_BLX:
     case T2_BLXNS:
-        return ra_thumb2_is_far_jump(op) ? RA_FLOW_JUMP : RA_FLOW_CALL;
+        return op->is_far_jump ? RA_FLOW_JUMP : RA_FLOW_CALL;
     case T2_BX:
     case T2_TBB:
     case T2_TBH:

@@ -14,7 +14,8 @@ const uint8_t ra_thumb2_family_traits[T2_FAMILY_COUNT] = {
 #undef T2_TRAITS
 };
 
-_Static_assert(offsetof(struct t2_op, padding) + 1 == offsetof(struct t2_op, regs), "ops are compared as bytes");
+_Static_assert(offsetof(struct t2_op, banks) + T2_BANK_SLOTS == offsetof(struct t2_op, regs),
+               "ops are compared as bytes, so they have no padding");
 
 bool ra_thumb2_equal(void *context, const void *a, const void *b) {
     (void)context;

@@ -143,20 +143,21 @@ enum t2_status_part { T2_PART_NZCVQ = 1, T2_PART_GE = 2 };
 struct t2_op {
     const char *symbol; /* a label or an expression in place of `constant`; points into the parsed text */
     uint32_t symbol_length;
-    uint32_t constant;                 /* two's complement */
-    uint16_t opcode;                   /* enum t2_opcode */
-    uint8_t condition;                 /* enum t2_condition */
-    uint8_t width;                     /* enum t2_width */
-    uint8_t mode;                      /* enum t2_mode */
-    uint8_t shift, amount;             /* enum t2_shift, and by how much */
-    uint8_t integer_type;              /* of a suffix such as .s32: an index into ra_thumb2_integer_types */
-    bool sets_flags;                   /* the `s` suffix */
-    bool writeback;                    /* the base register is updated */
-    bool is_double;                    /* .f64 */
-    uint8_t small[T2_MAX_SMALL];       /* small numbers and named operands, in the order of the text */
-    uint8_t count;                     /* of `regs` */
-    uint8_t banks[T2_BANK_SLOTS];      /* enum t2_bank of each register; the last serves for the rest of a list */
-    uint8_t padding;                   /* so that every byte is a member, and ops compare as bytes */
+    uint32_t constant;            /* two's complement */
+    uint16_t opcode;              /* enum t2_opcode */
+    uint8_t condition;            /* enum t2_condition */
+    uint8_t width;                /* enum t2_width */
+    uint8_t mode;                 /* enum t2_mode */
+    uint8_t shift, amount;        /* enum t2_shift, and by how much */
+    uint8_t integer_type;         /* of a suffix such as .s32: an index into ra_thumb2_integer_types */
+    bool sets_flags;              /* the `s` suffix */
+    bool writeback;               /* the base register is updated */
+    bool is_double;               /* .f64 */
+    bool is_far_jump;             /* a `bl` within its function, as compilers use it where there is no `b.w` */
+    uint8_t small[T2_MAX_SMALL];  /* small numbers and named operands, in the order of the text */
+    uint8_t count;                /* of `regs` */
+    uint8_t banks[T2_BANK_SLOTS]; /* enum t2_bank of each register; the last serves for the rest of a list */
+
     ra_reg regs[T2_MAX_REGISTERS + 1]; /* in the order of the text */
 };
 

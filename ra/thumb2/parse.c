@@ -109,6 +109,7 @@ static void normalise_shift_by_zero(struct t2_op *op) {
 
 /* Gives each instruction that has several spellings the one that the tables know. */
 static void normalise(struct t2_op *op) {
+    op->is_far_jump = ra_thumb2_is_far_jump(op);
     if (op->opcode == T2_ADD)
         normalise_add(op);
     else if (op->opcode == T2_MOV && op->shift)

@@ -15,7 +15,7 @@ void ra_thumb2_flow(void *context, const void *op, struct ra_flow *flow);
 bool ra_thumb2_catalogue(void *context, uint32_t index, struct ra_case *out);
 void *ra_thumb2_build(void *context, const struct ra_case *of, void *scratch);
 
-/* Whether a `bl` is only a long jump within its function, as compilers use it where `b.w` does not exist. */
+/* What op->is_far_jump should be, given the op's label. */
 bool ra_thumb2_is_far_jump(const struct t2_op *op);
 /* Whether the op takes the pc from the link register or from the top of the stack. */
 bool ra_thumb2_returns(const struct t2_op *op);

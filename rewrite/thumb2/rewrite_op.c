@@ -14,18 +14,20 @@
 /* A new opcode does not compile until it is classified here. */
 #pragma GCC diagnostic error "-Wswitch"
 
-/* A bit for each of the op's registers. Those in neither set are sources. */
-struct destinations {
+/* Which registers an op writes, apart from a base that is written back. A merged one is also a source. */
+enum destinations { NONE, FIRST, FIRST_TWO, ALL, ALL_BUT_FIRST, MERGES_ONE, MERGES_TWO, MERGES_FOUR };
+
+/* A bit for each of the op's registers. One in neither set is a source. */
+static const struct {
     uint64_t replaced, merged;
+} slots_of[] = {
+    [FIRST] = {1, 0},      [FIRST_TWO] = {3, 0},  [ALL] = {UINT64_MAX, 0}, [ALL_BUT_FIRST] = {UINT64_MAX - 1, 0},
+    [MERGES_ONE] = {0, 1}, [MERGES_TWO] = {0, 3}, [MERGES_FOUR] = {0, 15},
 };
 
-enum { FIRST = 1, FIRST_TWO = 3 };
-
-static struct destinations destinations_of(const struct t2_op *op) {
-    uint64_t all = (UINT64_C(1) << op->count) - 1, last = all ^ (all >> 1);
-    uint64_t base_last = op->writeback ? last : 0, base_first = op->writeback ? FIRST : 0;
+static enum destinations destinations_of(enum t2_opcode opcode) {
     // clang-format off
-    switch ((enum t2_opcode)op->opcode) {
+    switch (opcode) {
     /* Comparisons, branches and system ops */
     case T2_CMN: case T2_CMP: case T2_TEQ: case T2_TST: case T2_VCMP: case T2_VCMP_ZERO: case T2_VCMPE:
     case T2_VCMPE_ZERO:
@@ -36,7 +38,7 @@ static struct destinations destinations_of(const struct t2_op *op) {
     case T2_TRAP: case T2_UDF: case T2_VMRS_FLAGS: case T2_VMSR: case T2_WFE: case T2_WFI: case T2_YIELD:
     case T2_CDP: case T2_CDP2: case T2_MCR: case T2_MCR2: case T2_MCRR: case T2_MCRR2: case T2_MRC_FLAGS:
     case T2_MRC2_FLAGS:
-        break;
+        return NONE;
 
     /* One result */
     case T2_ADC: case T2_ADD: case T2_ADDW: case T2_ADR: case T2_AND: case T2_ASR: case T2_BIC: case T2_EOR:
@@ -68,65 +70,69 @@ static struct destinations destinations_of(const struct t2_op *op) {
     case T2_VCVTB_FROM_HALF: case T2_VCVTM: case T2_VCVTN: case T2_VCVTP: case T2_VCVTR: case T2_VCVTT_FROM_HALF:
     case T2_VADDV: case T2_VDUP: case T2_VMOV: case T2_VMOV_CONSTANT: case T2_VMOV_FROM_LANE: case T2_VMOV_FROM_SINGLE:
     case T2_VMOV_QUAD: case T2_VMOV_TO_DOUBLE: case T2_VMOV_TO_SINGLE: case T2_VORR:
-        return (struct destinations){.replaced = FIRST};
+        return FIRST;
 
     /* Two results */
     case T2_MRRC: case T2_MRRC2: case T2_SMULL: case T2_UMULL: case T2_VMOV_FROM_DOUBLE: case T2_VMOV_FROM_SINGLES:
     case T2_VMOV_TO_SINGLES:
-        return (struct destinations){.replaced = FIRST_TWO};
+        return FIRST_TWO;
 
     /* Accumulators, writes to part of a register, and encodings with one field for a source and the result */
     case T2_VFMA: case T2_VFMS: case T2_VFNMA: case T2_VFNMS: case T2_VMLA: case T2_VMLS: case T2_VNMLA: case T2_VNMLS:
     case T2_BFC: case T2_BFI: case T2_MOVT: case T2_VCVTB_TO_HALF: case T2_VCVTT_TO_HALF: case T2_VMOV_TO_LANE:
     case T2_ADD_PC: case T2_MULS: case T2_VCVT_FROM_FIXED: case T2_VCVT_TO_FIXED:
-        return (struct destinations){.merged = FIRST};
+        return MERGES_ONE;
     case T2_SMLAL: case T2_SMLALBB: case T2_SMLALBT: case T2_SMLALD: case T2_SMLALDX: case T2_SMLALTB: case T2_SMLALTT:
     case T2_SMLSLD: case T2_SMLSLDX: case T2_UMAAL: case T2_UMLAL: case T2_ASRL: case T2_LSLL: case T2_LSRL:
-        return (struct destinations){.merged = FIRST_TWO};
+        return MERGES_TWO;
 
-    /* Memory, with the address last */
+    /* Memory */
     case T2_LDA: case T2_LDAB: case T2_LDAEX: case T2_LDAEXB: case T2_LDAEXH: case T2_LDAH: case T2_LDR: case T2_LDRB:
     case T2_LDRBT: case T2_LDREX: case T2_LDREXB: case T2_LDREXH: case T2_LDRH: case T2_LDRHT: case T2_LDRSB:
     case T2_LDRSBT: case T2_LDRSH: case T2_LDRSHT: case T2_LDRT: case T2_VLDR: case T2_VLDRB: case T2_VLDRH:
     case T2_VLDRW:
-        return (struct destinations){FIRST, base_last};
+        return FIRST;
     case T2_LDRD:
-        return (struct destinations){FIRST_TWO, base_last};
-    case T2_VLD20: case T2_VLD21: case T2_VLD40: case T2_VLD41: case T2_VLD42: case T2_VLD43:
-        return (struct destinations){.merged = (all ^ last) | base_last};
+        return FIRST_TWO;
+    case T2_VLD20: case T2_VLD21:
+        return MERGES_TWO;
+    case T2_VLD40: case T2_VLD41: case T2_VLD42: case T2_VLD43:
+        return MERGES_FOUR;
     case T2_STL: case T2_STLB: case T2_STLH: case T2_STR: case T2_STRB: case T2_STRBT: case T2_STRD: case T2_STRH:
     case T2_STRHT: case T2_STRT: case T2_VSTR: case T2_VSTRB: case T2_VSTRH: case T2_VSTRW: case T2_VST20:
     case T2_VST21: case T2_VST40: case T2_VST41: case T2_VST42: case T2_VST43: case T2_LDC: case T2_LDC2: case T2_LDC2L:
     case T2_LDCL: case T2_STC: case T2_STC2: case T2_STC2L: case T2_STCL: case T2_PLD: case T2_PLI:
-        return (struct destinations){.merged = base_last};
+        return NONE;
 
-    /* Lists, with any base first */
+    /* Lists, after any base */
     case T2_LDM: case T2_LDMDB: case T2_VLDM: case T2_VLDMDB:
-        return (struct destinations){all ^ FIRST, base_first};
+        return ALL_BUT_FIRST;
     case T2_STM: case T2_STMDB: case T2_VSTM: case T2_VSTMDB: case T2_PUSH: case T2_VPUSH:
-        return (struct destinations){.merged = base_first};
+        return NONE;
     case T2_POP: case T2_VPOP:
-        return (struct destinations){.replaced = all};
+        return ALL;
     }
     // clang-format on
-    return (struct destinations){0};
+    return NONE;
 }
 
 void *ra_thumb2_rewrite_op(void *context, const void *opaque, const struct ra_map *uses, const struct ra_map *defs,
                            void *scratch) {
     (void)context;
     const struct t2_op *op = opaque;
-    struct destinations to = destinations_of(op);
-    if (op->condition != T2_ALWAYS)
-        to.merged |= to.replaced;
-    struct t2_op *renamed = scratch;
     unsigned count = op->count;
-    memcpy(renamed, op, T2_HEAD_SIZE);
+    enum destinations to = destinations_of(op->opcode);
+    uint64_t replaced = slots_of[to].replaced;
+    uint64_t merged = slots_of[to].merged | (op->condition != T2_ALWAYS ? replaced : 0);
+    if (op->writeback)
+        merged |= UINT64_C(1) << (*ra_thumb2_rows[op->opcode].syntax == 'w' ? 0 : count - 1);
+
+    struct t2_op *renamed = memcpy(scratch, op, T2_HEAD_SIZE);
     /* A register that moves among the allocatable ones of its bank can only break a rule about its neighbours. */
     bool within_banks = true;
-    for (unsigned i = 0; i < count; i++, to.replaced >>= 1, to.merged >>= 1) {
-        ra_reg from = op->regs[i], reg = ra_map_get(to.replaced & 1 ? defs : uses, from);
-        if ((to.merged & 1) && ra_map_get(defs, from) != ra_map_get(uses, from))
+    for (unsigned i = 0; i < count; i++, replaced >>= 1, merged >>= 1) {
+        ra_reg from = op->regs[i], reg = ra_map_get(replaced & 1 ? defs : uses, from);
+        if ((merged & 1) && ra_map_get(defs, from) != ra_map_get(uses, from))
             return NULL;
         renamed->regs[i] = reg;
         unsigned bank = t2_bank_class(from);
