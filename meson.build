@@ -99,6 +99,20 @@ endif
 has_plugin = llvm.found() and jansson.found()
 if has_plugin
   subdir('plugin/llvm')
+  # Defined here, so that it is built at the top of the build folder.
+  llvm_plugin = shared_module(
+    'racheck-llvm',
+    plugin_sources,
+    name_prefix: '',
+    c_args: strict_args,
+    cpp_args: llvm_cpp_args,
+    link_args: ['-Wl,--exclude-libs,ALL', '-Wl,-z,nodelete'],
+    dependencies: [output_dep, llvm],
+    gnu_symbol_visibility: 'inlineshidden',
+    install: true,
+    install_dir: module_dir,
+  )
+  modules += llvm_plugin
 endif
 programs = []
 build_cli = jansson.found() and wanted['cli'].allowed()

@@ -10,6 +10,7 @@ cli_sources = files(
   'input.c',
   'listing.c',
   'listing_code.c',
+  'llvm.c',
   'main.c',
   'options.c',
   'print.c',

@@ -1,0 +1,36 @@
+add_languages('cpp', native: false)
+
+plugin_sources = files(
+  'adapter/capture.cpp',
+  'adapter/opcodes.cpp',
+  'adapter/passes.cpp',
+  'adapter/reader.cpp',
+  'adapter/registers.cpp',
+  'compile.c',
+  'mir_files.c',
+  'mir_text.c',
+  'module.c',
+  'pair.c',
+  'pipeline.c',
+  'print.c',
+  'replay.c',
+  'session.c',
+  'shapes.c',
+  'stages.c',
+  'translate/blocks.c',
+  'translate/convention.c',
+  'translate/defs.c',
+  'translate/dialects.c',
+  'translate/opaque.c',
+  'translate/operands.c',
+  'translate/slots.c',
+  'translate/symmetry.c',
+  'translate/target.c',
+  'translate/x86.c',
+)
+
+# Whatever derives from LLVM's classes must be built as LLVM was.
+llvm_cpp_args = ['-fno-exceptions']
+if run_command(llvm_config, '--has-rtti', check: true).stdout().strip() != 'YES'
+  llvm_cpp_args += '-fno-rtti'
+endif

@@ -1,0 +1,165 @@
+#include "plugin/llvm/pair.h"
+
+#include "plugin/llvm/print.h"
+#include "plugin/llvm/translate/dialect.h"
+
+enum { BEFORE, AFTER };
+
+struct ra_site mir_site(const struct mir_function *function, uint32_t instruction) {
+    struct ra_site site = {function->file, function->line, function->name, NULL};
+    const struct mir_instruction *at = instruction == RA_NONE ? NULL : &function->instructions.at[instruction];
+    if (!function->line)
+        mir_source_line(function, at ? at->location : NULL, &site.file, &site.line);
+    else if (at && at->position < function->line_count)
+        site.line = function->lines[at->position];
+    return site;
+}
+
+void mir_leave_unchecked(struct ra_report *report, const struct ra_site *site, const char *reason) {
+    ra_report_add_unchecked(report, RA_ORACLE_ALLOCATION, site, "%s", reason);
+    report->ran[RA_ORACLE_ALLOCATION] = true;
+    report->counts.functions_unchecked++;
+}
+
+static void describe(void *context, uint32_t tag, struct ra_op_origin *origin) {
+    struct mir_side *side = context;
+    struct ra_site site = mir_site(side->snapshot, tag);
+    origin->file = site.file;
+    origin->line = site.line;
+    if (tag == RA_NONE)
+        return;
+    const struct mir_instruction *instruction = &side->snapshot->instructions.at[tag];
+    ra_text_clear(&side->text);
+    mir_print_instruction(&side->text, side->target, side->snapshot, instruction->opcode,
+                          mir_operands_of(side->snapshot, instruction), instruction->operand_count);
+    origin->text = ra_text_string(&side->text);
+}
+
+/* RA_BAD_INPUT, with the reason as the translation's problem, if the side cannot be translated. */
+static enum ra_status translate(struct mir_pair *pair, int which) {
+    struct mir_side *side = &pair->sides[which];
+    struct mir_translation *translation = &pair->translation;
+    side->target = pair->target;
+    if (!side->function && !(side->function = ra_function_new(pair->target->vocabulary)))
+        return RA_NO_MEMORY;
+    struct ra_site site = mir_site(side->snapshot, RA_NONE);
+    ra_function_begin(side->function, site.function, site.file, site.line);
+    ra_function_set_describe(side->function, describe, side);
+    mir_translate(translation, pair->target, pair->sides[BEFORE].snapshot, pair->sides[AFTER].snapshot, which == AFTER,
+                  side->function);
+    struct ra_error error;
+    enum ra_status status = translation->problem.length ? RA_BAD_INPUT : ra_function_finish(side->function, &error);
+    if (status == RA_BAD_INPUT)
+        mir_refuse(translation, "%s", error.message);
+    return pair->target->failed ? RA_NO_MEMORY : status;
+}
+
+static void report_overruns(struct mir_pair *pair, struct ra_report *report) {
+    const struct mir_function *after = pair->sides[AFTER].snapshot;
+    struct ra_text message = {0};
+    for (uint32_t i = 0; i < pair->translation.overruns.count; i++) {
+        struct mir_overrun write = pair->translation.overruns.at[i];
+        struct ra_op_origin origin = {0};
+        describe(&pair->sides[AFTER], write.instruction, &origin);
+        ra_text_clear(&message);
+        ra_text_printf(&message, "'%s' writes up to byte %u of %%stack.%u, which has %u", origin.text, write.end,
+                       write.slot, after->object_sizes.at[write.slot]);
+        ra_report_add(report, &(struct ra_finding){.rule = RA_RULE_BROKEN_CONSTRAINT,
+                                                   .site = {origin.file, origin.line, after->name, origin.text},
+                                                   .message = ra_text_string(&message),
+                                                   .measured = ra_text_string(&message)});
+    }
+    report->failed |= message.failed;
+    ra_text_free(&message);
+}
+
+/* Whether the allocator may have made this instruction out of others by a rule that is not modelled. */
+static bool may_be_unmodelled(const struct mir_target *target, const struct mir_instruction *instruction) {
+    const struct mir_opcode *opcode = target->opcodes[instruction->opcode];
+    if (instruction->flags & MIR_TOUCHES_SLOT)
+        return false;
+    return target->dialect->family ? opcode->is_inexact : !(opcode->facts.flags & MIR_GENERIC);
+}
+
+static void tally(struct mir_target *target, const struct mir_function *function, bool is_present) {
+    for (uint32_t i = 0; i < function->instructions.count; i++) {
+        struct mir_opcode *opcode = target->opcodes[function->instructions.at[i].opcode];
+        opcode->tally = is_present ? opcode->tally + 1 : 0;
+    }
+}
+
+/* The first such opcode that the before side does not account for, or NULL. */
+static const char *unmodelled_opcode(struct mir_pair *pair) {
+    const struct mir_function *after = pair->sides[AFTER].snapshot;
+    const char *found = NULL;
+    tally(pair->target, pair->sides[BEFORE].snapshot, true);
+    for (uint32_t i = 0; i < after->instructions.count && !found; i++) {
+        struct mir_opcode *opcode = pair->target->opcodes[after->instructions.at[i].opcode];
+        if (!may_be_unmodelled(pair->target, &after->instructions.at[i]))
+            continue;
+        if (!opcode->tally)
+            found = opcode->facts.name;
+        else if (opcode->is_inexact)
+            opcode->tally--;
+    }
+    tally(pair->target, pair->sides[BEFORE].snapshot, false);
+    return found;
+}
+
+/* NULL if the findings stand. */
+static const char *reason_to_doubt(struct mir_pair *pair, const char *doubt) {
+    const char *opcode = unmodelled_opcode(pair);
+    if (!opcode)
+        return doubt;
+    mir_refuse(&pair->translation, "how the target came to make %s is not modelled", opcode);
+    return ra_text_string(&pair->translation.problem);
+}
+
+enum ra_status mir_check_pair(struct mir_pair *pair, const struct mir_function *before,
+                              const struct mir_function *after, const char *doubt, struct ra_report *report) {
+    ra_report_clear(report);
+    pair->sides[BEFORE].snapshot = before;
+    pair->sides[AFTER].snapshot = after;
+    if (!pair->prover && !(pair->prover = ra_prover_new()))
+        return RA_NO_MEMORY;
+    const char *reason = before->unreadable ? before->unreadable : after->unreadable;
+    enum ra_status status = RA_OK;
+    for (int side = BEFORE; side <= AFTER && !reason && status == RA_OK; side++)
+        status = translate(pair, side);
+    if (status == RA_BAD_INPUT) {
+        reason = ra_text_string(&pair->translation.problem);
+    } else if (!reason) {
+        if (status == RA_OK)
+            status =
+                ra_check_allocation(pair->prover, pair->sides[BEFORE].function, pair->sides[AFTER].function, report);
+        if (status != RA_OK)
+            return status;
+        report_overruns(pair, report);
+        reason = report->findings.count ? reason_to_doubt(pair, doubt) : NULL;
+    }
+    if (reason) {
+        struct ra_site site = mir_site(after, RA_NONE);
+        ra_report_clear(report);
+        mir_leave_unchecked(report, &site, reason);
+    }
+    return ra_report_status(report);
+}
+
+void mir_pair_free(struct mir_pair *pair) {
+    for (int side = BEFORE; side <= AFTER; side++) {
+        ra_function_free(pair->sides[side].function);
+        ra_text_free(&pair->sides[side].text);
+    }
+    mir_translation_free(&pair->translation);
+    ra_prover_free(pair->prover);
+    if (pair->target)
+        mir_target_free(pair->target);
+}
+
+void mir_function_free(struct mir_function *function) {
+    void *arrays[] = {function->blocks.at,   function->successors.at,   function->instructions.at,
+                      function->operands.at, function->branch_terms.at, function->mentions.at,
+                      function->classes.at,  function->object_sizes.at};
+    for (size_t i = 0; i < RA_COUNT_OF(arrays); i++)
+        free(arrays[i]);
+}

@@ -1,0 +1,167 @@
+/* The state of translating one snapshot, and what its parts offer each other.
+ *
+ * Every instruction becomes ops with its true effect on registers and spill slots. Where LLVM promises less than the
+ * machine does, the before side gets only the promise, so that nothing is demanded of a pass that it may not keep. */
+#ifndef MIR_TRANSLATE_TRANSLATION_H
+#define MIR_TRANSLATE_TRANSLATION_H
+
+#include "plugin/llvm/translate/target.h"
+#include "ra/text.h"
+
+/* An instruction, perhaps rewritten into another of the same meaning. */
+struct mir_view {
+    struct mir_opcode *opcode;
+    const struct mir_operand *operands;
+    uint32_t count;
+    uint32_t flags; /* enum mir_instruction_flag */
+};
+
+/* How the bytes above a def fare, where the register is of a size that the machine zero-extends. */
+enum mir_upper { MIR_UPPER_ZEROED, MIR_UPPER_KEPT, MIR_UPPER_UNKNOWN };
+
+struct mir_written {
+    uint32_t virtual;
+    struct mir_extent extent;
+    bool zeroes, drops;
+};
+
+struct mir_mask_clobbers {
+    const uint32_t *mask;
+    uint32_t first, count;
+};
+
+/* A store past the end of its slot. */
+struct mir_overrun {
+    uint32_t instruction, slot, end;
+};
+
+/* Keeps its memory from one function to the next. A zeroed one is ready for mir_translate. */
+struct mir_translation {
+    struct mir_target *target;
+    const struct mir_function *source;
+    struct ra_function *function;
+    bool is_after;
+    uint32_t at; /* the instruction in hand, and the tag of its ops */
+    uint32_t next_virtual;
+
+    struct ra_text problem; /* why the function cannot be translated; empty if it can */
+    RA_VEC(struct mir_overrun) overruns;
+
+    RA_VEC(struct ra_operand) operands; /* of the op under way */
+    RA_VEC(struct mir_written) written; /* its defs that need further ops once it is added */
+    RA_VEC(struct mir_operand) edited;
+    ra_ids positions; /* by operand of the instruction, where it went in `operands` */
+
+    ra_ids open_edges;              /* by block: the latest predecessor, and whether an op has that edge as a target */
+    uint32_t block;                 /* the one in hand */
+    ra_ids is_shadowed, first_feed; /* by virtual register; empty if none has a shadow */
+    ra_ids feeds, worklist;
+    ra_ids roots; /* that this side mentions */
+    RA_VEC(struct ra_place) observed;
+    RA_VEC(struct mir_mask_clobbers) masks;
+    RA_VEC(struct ra_operand) mask_clobbers;
+};
+
+/* blocks.c: one side of a pair. The function is left unfinished if there is a problem. */
+void mir_translate(struct mir_translation *translation, struct mir_target *target, const struct mir_function *before,
+                   const struct mir_function *after, bool is_after, struct ra_function *function);
+void mir_translation_free(struct mir_translation *translation);
+/* Whether this edge from the block in hand exists. It then counts as taken care of. */
+bool mir_take_edge(struct mir_translation *translation, uint32_t block);
+
+/* operands.c */
+void mir_refuse(struct mir_translation *translation, const char *format, ...) RA_PRINTF(2, 3);
+const char *mir_symbol_text(const struct mir_target *target, ra_name name);
+/* Points the view at a copy of its operands that may be changed, with room for more. NULL without memory. */
+struct mir_operand *mir_edit(struct mir_translation *translation, struct mir_view *view, uint32_t spare);
+struct mir_extent mir_unusual_extent(struct mir_translation *translation, const struct mir_operand *operand,
+                                     uint32_t size);
+struct ra_operand mir_literal(struct mir_translation *translation, const struct mir_operand *operand);
+/* Adds the op under way, and what its defs bring with them. */
+void mir_add_op(struct mir_translation *translation, enum ra_op_kind kind, unsigned flags, ra_name name);
+
+static inline bool mir_has_place(const struct mir_operand *operand) {
+    return mir_is_register(operand) || operand->kind == MIR_PLACE;
+}
+
+static inline bool mir_allocated(struct mir_translation *translation, bool succeeded) {
+    if (!succeeded)
+        translation->target->failed = true;
+    return succeeded;
+}
+
+static inline void mir_push(struct mir_translation *translation, struct ra_operand operand) {
+    mir_allocated(translation, ra_vec_push(&translation->operands, operand));
+}
+
+static inline struct ra_place mir_new_virtual(struct mir_translation *translation, uint32_t size) {
+    return ra_bytes_of(ra_virtual(translation->next_virtual++), 0, size);
+}
+
+/* What the instruction's descriptor makes of an operand's size, or 0. */
+static inline uint32_t mir_field_size(const struct mir_view *view, uint32_t index) {
+    return index < view->opcode->facts.operand_count ? view->opcode->fields[index].size : 0;
+}
+
+/* The bytes of an operand that has a place, cut to `size` unless that is 0. */
+static inline struct mir_extent mir_extent_of(struct mir_translation *translation, const struct mir_operand *operand,
+                                              uint32_t size) {
+    struct mir_extent extent = {0};
+    if (operand->kind == MIR_REGISTER) {
+        extent = mir_register(translation->target, operand->number)->extent;
+    } else if (operand->kind == MIR_VIRTUAL) {
+        extent = mir_lane(translation->target, translation->source->classes.at[operand->number], operand->subregister);
+        extent.place.id = ra_virtual(operand->number).id;
+    }
+    if (!extent.traits)
+        return mir_unusual_extent(translation, operand, size);
+    if (size && size < extent.place.size)
+        mir_narrow(&extent, (uint16_t)size);
+    return extent;
+}
+
+/* Any operand that is neither a def, a block nor a mask. */
+static inline struct ra_operand mir_input(struct mir_translation *translation, const struct mir_operand *operand,
+                                          uint32_t size) {
+    if (operand->kind == MIR_IMMEDIATE)
+        return ra_immediate(operand->immediate);
+    if (operand->kind == MIR_NO_REGISTER)
+        return ra_immediate(0);
+    if (!mir_has_place(operand))
+        return mir_literal(translation, operand);
+    return operand->flags & MIR_UNDEF ? ra_undef() : ra_use(mir_extent_of(translation, operand, size).place);
+}
+
+/* defs.c */
+struct ra_operand mir_def(struct mir_translation *translation, const struct mir_view *view,
+                          const struct mir_operand *operand, struct mir_extent extent, enum mir_upper upper);
+void mir_finish_defs(struct mir_translation *translation);
+void mir_find_shadows(struct mir_translation *translation);
+void mir_translate_copy(struct mir_translation *translation, const struct mir_view *view);
+void mir_translate_undefined(struct mir_translation *translation, const struct mir_view *view);
+/* An instruction that gives operand `def` the low `width` bytes of `source`, or all if that is 0, and zeroes the rest.
+ */
+void mir_transfer(struct mir_translation *translation, const struct mir_view *view, uint32_t def,
+                  struct ra_operand source, uint32_t width);
+
+/* opaque.c */
+void mir_translate_opaque(struct mir_translation *translation, struct mir_view view);
+
+/* symmetry.c: rewrites the view into its canonical form. NULL if it does not commute. */
+const struct mir_symmetry *mir_canonicalise(struct mir_translation *translation, struct mir_view *view);
+
+/* slots.c */
+struct mir_operand mir_slot_operand(struct mir_translation *translation, uint32_t slot, int64_t offset, uint32_t size);
+void mir_check_slot_write(struct mir_translation *translation, struct ra_place place);
+void mir_translate_slot_access(struct mir_translation *translation, const struct mir_view *view);
+/* Returns true. */
+bool mir_refuse_slot_access(struct mir_translation *translation, const struct mir_view *view);
+
+/* convention.c: the machine registers that a function depends on without naming them at each instruction. */
+void mir_begin_convention(struct mir_translation *translation, const struct mir_function *before,
+                          const struct mir_function *after);
+void mir_push_clobbers(struct mir_translation *translation, const uint32_t *mask);
+void mir_push_observed(struct mir_translation *translation);
+bool mir_is_reserved(struct mir_translation *translation, uint32_t reg);
+
+#endif
