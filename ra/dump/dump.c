@@ -1,6 +1,8 @@
 #include "ra/dump/lines.h"
 #include "ra/dump/reader.h"
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 struct ra_view ra_dump_peek_target(const char *text, size_t size) {
     struct ra_lines lines;
     if (ra_lines_open(&lines, text, size, NULL) != RA_OK)
@@ -52,31 +54,39 @@ static bool read_line(struct ra_reader *reader, struct ra_view line) {
     return reader->disassembly.active ? ra_read_disassembly(reader, line) : ra_read_assembly(reader, line);
 }
 
-/* Disassemblers colour their output with ESC [ ... m when asked to, and on a terminal. */
-static bool drop_colours(struct ra_reader *reader, struct ra_view *line) {
-    struct ra_text *plain = &reader->joined;
-    const char *end = ra_view_end(*line), *escape = ra_view_find(*line, "\033[");
-    if (!escape)
-        return true;
-    ra_text_clear(plain);
-    for (; escape; escape = ra_view_find(*line, "\033[")) {
-        const char *last = escape + 2;
-        while (last < end && (ra_is_digit(*last) || *last == ';'))
-            last++;
-        bool is_colour = last < end && *last == 'm';
-        ra_text_append(plain, line->at, (size_t)((is_colour ? escape : last) - line->at));
-        *line = ra_view_between(last + is_colour, end);
+/* The length of the ESC [ ... m that starts `text`, or 0. */
+static size_t colour_length(struct ra_view text) {
+    if (!ra_view_starts(text, "\033["))
+        return 0;
+    size_t length = 2;
+    while (length < text.length && (ra_is_digit(text.at[length]) || text.at[length] == ';'))
+        length++;
+    return length < text.length && text.at[length] == 'm' ? length + 1 : 0;
+}
+
+/* Disassemblers colour their output on a terminal, and text from a web page has no-break spaces. */
+static bool is_decorated(struct ra_view text) {
+    return memchr(text.at, '\033', text.length) ||
+           (memchr(text.at, NO_BREAK_SPACE[0], text.length) && ra_view_find(text, NO_BREAK_SPACE));
+}
+
+static bool make_plain(struct ra_reader *reader, struct ra_view *line) {
+    ra_text_clear(&reader->joined);
+    for (struct ra_view rest = *line; rest.length;) {
+        bool is_space = ra_view_starts(rest, NO_BREAK_SPACE);
+        size_t colour = colour_length(rest);
+        ra_text_append(&reader->joined, is_space ? " " : rest.at, !colour);
+        rest = ra_view_after(rest, colour ? colour : is_space ? strlen(NO_BREAK_SPACE) : 1);
     }
-    ra_text_append(plain, line->at, line->length);
     return ra_reader_keep_joined(reader, line);
 }
 
 static bool read_lines(struct ra_reader *reader, struct ra_lines *lines) {
     const struct ra_dump *dump = reader->dump;
-    bool has_escapes = memchr(lines->next, '\033', (size_t)(lines->end - lines->next)) != NULL;
+    bool has_decoration = is_decorated(ra_view_between(lines->next, lines->end));
     for (struct ra_view line; ra_lines_next(lines, &line);) {
         reader->line = lines->number;
-        if ((has_escapes && !drop_colours(reader, &line)) || !read_line(reader, line))
+        if ((has_decoration && is_decorated(line) && !make_plain(reader, &line)) || !read_line(reader, line))
             return false;
         if (dump->ops.count + dump->labels.count + dump->data.count > RA_MAX_DUMP_ITEMS)
             return ra_reader_fail(reader, "there are more ops, labels and data than the limit of %u",

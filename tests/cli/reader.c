@@ -190,7 +190,8 @@ Test(reader, reads_other_layouts_of_a_disassembly) {
     expect_refusal(GNU_HEADER "<f>:\n\tnop\n", 7, "no addresses");
 }
 
-Test(reader, drops_colours) {
+Test(reader, drops_colours_and_no_break_spaces) {
+    expect_outline("\xc2\xa0mov\xc2\xa0r0", "{mov r0}");
     expect_outline(GNU_HEADER "00000000 <f>:\n   0:\t4770      \t\033[33mbx\t\033[0m\033[38;5;27mlr\033[0m\n",
                    "f{bx\tlr}");
     expect_outline("a\033[2J\033[", "{a\033[2J\033[}");
