@@ -165,14 +165,22 @@ static bool has_form_in_other_profile(const struct parser *parser) {
     }
 }
 
+/* A word that could be a mnemonic or a macro is unknown. Anything else is no assembly at all. */
+static enum ra_parsed explain_first_word(struct t2_scanner operands, const char *text, struct ra_error *error) {
+    bool is_word =
+        operands.at > text && !t2_is_digit(*text) && (operands.at == operands.end || t2_is_blank(*operands.at));
+    if (is_word)
+        ra_fail(error, RA_BAD_INPUT, 0, "unknown instruction '%.*s'", quoted_length(text, operands.at), text);
+    else
+        ra_fail(error, RA_BAD_INPUT, 0, "expected an instruction at '%.*s'", quoted_length(text, operands.end), text);
+    return is_word ? RA_PARSE_UNKNOWN : RA_PARSE_MALFORMED;
+}
+
 static enum ra_parsed explain_mismatch(const struct parser *parser, const char *text, struct ra_error *error) {
     const struct t2_mismatch *mismatch = &parser->mismatch;
     const char *end = parser->operands.end;
-    int name_length = quoted_length(text, parser->operands.at > text ? parser->operands.at : end);
-    if (!parser->types_matched) {
-        ra_fail(error, RA_BAD_INPUT, 0, "unknown instruction '%.*s'", name_length, text);
-        return RA_PARSE_UNKNOWN;
-    }
+    if (!parser->types_matched)
+        return explain_first_word(parser->operands, text, error);
     if (mismatch->at == end)
         ra_fail(error, RA_BAD_INPUT, 0, "expected %s at the end of the line", mismatch->wanted);
     else

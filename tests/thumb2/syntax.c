@@ -14,7 +14,7 @@ static const char *const spellings[][2] = {
     {"mov sb, a2", "mov r9, r1"},
     {"add r0, sp", "add r0, sp, r0"},
     {"add r3, pc", "add r3, pc"},
-{"add pc, sp", "add pc, sp"},
+    {"add pc, sp", "add pc, sp"},
     {"add r3, pc, r3", "add r3, pc"},
     {"add.w r0, r0, #4294967295", "add.w r0, r0, #-1"},
     {"sub sp, #8", "sub sp, sp, #8"},
@@ -95,6 +95,10 @@ static void expect_refused(const char *const cases[][2], size_t count, enum ra_p
 
 Test(thumb2_syntax, impossible_operands_are_malformed_with_the_cause) {
     static const char *const cases[][2] = {
+        {"!!! ???", "expected an instruction at '!!! ???'"},
+        {"main(void) {", "expected an instruction"},
+        {"42", "expected an instruction"},
+        {"", "expected an instruction"},
         {"add r0,", "at the end of the line"},
         {"add r0, r1, r16", "at 'r16'"},
         {"add r0, r1, r2, r3", "a shift"},
@@ -132,7 +136,7 @@ Test(thumb2_syntax, impossible_operands_are_malformed_with_the_cause) {
 Test(thumb2_syntax, what_may_be_valid_elsewhere_is_unknown) {
     static const char *const cases[][2] = {
         {"frobnicate r0", "unknown instruction 'frobnicate'"},
-        {"<unknown>", "unknown instruction '<unknown>'"},
+        {"my_macro", "unknown instruction 'my_macro'"},
         {".inst.w 0xf3af8000", "unknown instruction"},
         {"vadd.i32 q0, q1, q2", "vadd.i32"},
         {"vadd.f32 q0, q1, q2", "s0-s31"},
