@@ -95,7 +95,7 @@ static void expect_refused(const char *const cases[][2], size_t count, enum ra_p
 
 Test(thumb2_syntax, impossible_operands_are_malformed_with_the_cause) {
     static const char *const cases[][2] = {
-        {"!!! ???", "expected an instruction at '!!! ???'"},
+        {"!!! ###", "expected an instruction at '!!! ###'"},
         {"main(void) {", "expected an instruction"},
         {"42", "expected an instruction"},
         {"", "expected an instruction"},
