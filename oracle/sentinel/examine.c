@@ -100,15 +100,35 @@ static bool decline_is_excused(const struct ra_exam *exam, const ra_reg *to) {
     return refused;
 }
 
+static bool is_accepted(const struct ra_exam *exam, struct ra_question question) {
+    struct ra_observation seen;
+    ra_ask(exam, &question, &seen);
+    return seen.outcome == RA_CALL_ACCEPTED;
+}
+
+/* The moved field on which the maps must agree for the call to be accepted, or RA_NONE. */
+static uint32_t wants_agreement(const struct ra_exam *exam, const struct ra_question *question, uint32_t field) {
+    struct ra_question one = *question, all = *question;
+    one.singles_out = true;
+    for (uint32_t i = 0; i < exam->effect.count; i++) {
+        one.reg = exam->effect.fields[i].reg;
+        one.as_use = one.as_def = question->to[i];
+        if (one.as_use != one.reg && is_accepted(exam, one))
+            return i;
+    }
+    all.through = RA_THROUGH_BOTH_MAPS;
+    return is_accepted(exam, all) ? field : RA_NONE;
+}
+
 static void judge_decline(struct ra_exam *exam, const struct ra_question *question, uint32_t field) {
+    for (uint32_t i = 0; i < exam->effect.count; i++)
+        if (exam->blamed[i] && question->to[i] != exam->effect.fields[i].reg)
+            return;
     if (decline_is_excused(exam, question->to))
         return;
-    struct ra_question agreeing = *question;
-    struct ra_observation seen;
-    agreeing.through = RA_THROUGH_BOTH_MAPS;
-    ra_ask(exam, &agreeing, &seen);
-    if (field != RA_NONE && seen.outcome == RA_CALL_ACCEPTED)
-        ra_blame_field(exam, question, RA_DECLINED_AS_RMW, field);
+    uint32_t culprit = field == RA_NONE ? RA_NONE : wants_agreement(exam, question, field);
+    if (culprit != RA_NONE)
+        ra_blame_field(exam, question, RA_DECLINED_AS_RMW, culprit);
     else if (field != RA_NONE && !exam->faulty)
         ra_blame_field(exam, question, RA_DECLINED, field);
     else if (!exam->faulty)
@@ -193,10 +213,8 @@ static void move_each_field(struct ra_exam *exam) {
 
 static void move_unlisted_roles(struct ra_exam *exam) {
     struct ra_question question;
-    for (uint32_t i = 0; i < exam->effect.count; i++)
-        for (enum ra_side side = 0; side < RA_SIDES && !exam->faulty; side++)
-            if (ra_ask_unlisted_role(exam, i, side, &question))
-                judge_stillness(exam, &question, ra_effect_holds(&exam->effect, RA_IMPLICIT, question.reg));
+    for (uint32_t cursor = 0; !exam->faulty && ra_next_unlisted_role(exam, &cursor, &question);)
+        judge_stillness(exam, &question, ra_effect_holds(&exam->effect, RA_IMPLICIT, question.reg));
 }
 
 /* With every register moving, a rewrite_op that applies one renaming after another goes wrong. */
@@ -210,11 +228,9 @@ static void move_nothing(struct ra_exam *exam) {
     judge_stillness(exam, &(struct ra_question){0}, false);
 }
 
+/* An op that breaks its own constraints may be declined whatever the maps. */
 static void seek_unlisted_if_legal(struct ra_exam *exam) {
-    struct ra_observation seen;
-    ra_ask(exam, &(struct ra_question){0}, &seen);
-    /* An op that breaks its own constraints may be declined whatever the maps. */
-    if (seen.outcome != RA_CALL_DECLINED)
+    if (exam->legal || is_accepted(exam, (struct ra_question){0}))
         ra_seek_unlisted(exam);
 }
 

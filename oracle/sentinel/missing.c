@@ -15,6 +15,21 @@ static struct ra_question moving(const struct ra_exam *exam, ra_reg reg, unsigne
                                 .as_def = sides & RA_DEF ? target : reg};
 }
 
+static bool is_explicit(const struct ra_exam *exam, unsigned roles, ra_reg reg) {
+    for (uint32_t i = 0; i < exam->effect.count; i++) {
+        struct ra_field field = exam->effect.fields[i];
+        if (field.reg == reg && (field.flags & roles) && !(field.flags & RA_IMPLICIT))
+            return true;
+    }
+    return false;
+}
+
+static enum ra_symptom renamed_as(bool used, bool defined) {
+    if (used == defined)
+        return RA_RENAMED_SOMEHOW;
+    return used ? RA_RENAMED_AS_USE : RA_RENAMED_AS_DEF;
+}
+
 static bool blame_if_it_matters(struct ra_exam *exam, ra_reg reg, struct ra_observation *seen) {
     struct ra_question both = moving(exam, reg, RA_RMW);
     if (both.as_use == reg || ra_effect_holds(&exam->effect, RA_ROLES, reg))
@@ -27,8 +42,7 @@ static bool blame_if_it_matters(struct ra_exam *exam, ra_reg reg, struct ra_obse
     bool used = !ra_undisturbed(seen);
     ra_ask(exam, &as_def, seen);
     bool defined = !ra_undisturbed(seen);
-    enum ra_symptom one_sided = used ? RA_RENAMED_AS_USE : RA_RENAMED_AS_DEF;
-    ra_blame_register(exam, &both, used == defined ? RA_RENAMED_SOMEHOW : one_sided, reg);
+    ra_blame_register(exam, &both, renamed_as(used, defined), reg);
     return true;
 }
 
@@ -49,56 +63,69 @@ void ra_seek_unlisted(struct ra_exam *exam) {
     ra_blame_op(exam, &all, declined ? RA_DECLINED : RA_UNLISTED_MATTERS);
 }
 
-bool ra_ask_unlisted_role(const struct ra_exam *exam, uint32_t field, enum ra_side side, struct ra_question *question) {
-    ra_reg reg = exam->effect.fields[field].reg;
-    for (uint32_t i = 0; i < exam->effect.count; i++) {
-        struct ra_field other = exam->effect.fields[i];
-        if (other.reg == reg && !(other.flags & RA_IMPLICIT) && (other.flags & (side == RA_USES ? RA_USE : RA_WRITES)))
-            return false;
+bool ra_next_unlisted_role(const struct ra_exam *exam, uint32_t *cursor, struct ra_question *question) {
+    static const unsigned roles[] = {RA_USE, RA_WRITES, RA_ROLES};
+    while (*cursor < exam->effect.count * RA_COUNT_OF(roles)) {
+        ra_reg reg = exam->effect.fields[*cursor / RA_COUNT_OF(roles)].reg;
+        unsigned role = roles[(*cursor)++ % RA_COUNT_OF(roles)];
+        *question = moving(exam, reg, role);
+        if (!is_explicit(exam, role, reg) && (question->as_use != reg || question->as_def != reg))
+            return true;
     }
-    *question = moving(exam, reg, side == RA_USES ? RA_USE : RA_DEF);
-    return question->as_use != question->as_def;
+    return false;
 }
 
 /* A listed field that follows the wrong map disturbs these calls too, but then the listed registers change. */
 void ra_seek_unlisted_role(struct ra_exam *exam) {
     struct ra_question question;
     struct ra_observation seen;
-    for (uint32_t i = 0; i < exam->effect.count; i++) {
-        for (enum ra_side side = 0; side < RA_SIDES; side++) {
-            if (!ra_ask_unlisted_role(exam, i, side, &question))
-                continue;
-            ra_ask(exam, &question, &seen);
-            if (seen.outcome == RA_CALL_ACCEPTED &&
-                (seen.as_expected ? !seen.same_op : seen.after.count > exam->effect.count)) {
-                ra_blame_register(exam, &question, side == RA_USES ? RA_RENAMED_AS_USE : RA_RENAMED_AS_DEF,
-                                  question.reg);
-                return;
-            }
-        }
+    for (uint32_t cursor = 0; !exam->stopped && ra_next_unlisted_role(exam, &cursor, &question);) {
+        ra_ask(exam, &question, &seen);
+        if (seen.outcome != RA_CALL_ACCEPTED ||
+            (seen.as_expected ? seen.same_op : seen.after.count <= exam->effect.count))
+            continue;
+        bool used = question.as_use != question.reg, defined = question.as_def != question.reg;
+        ra_blame_register(exam, &question, renamed_as(used, defined), question.reg);
     }
 }
 
-static bool accounted_for(const struct ra_exam *exam, ra_reg reg) {
-    const struct ra_backend *backend = exam->checker->backend;
-    for (uint32_t i = 0; i < exam->effect.count; i++)
-        if (ra_registers_overlap(backend, exam->effect.fields[i].reg, reg))
+static bool overlaps_effect(const struct ra_backend *backend, const struct ra_effect *effect, ra_reg reg) {
+    for (uint32_t i = 0; i < effect->count; i++)
+        if (ra_registers_overlap(backend, effect->fields[i].reg, reg))
             return true;
-    return !ra_register_allocatable(backend, reg);
+    return false;
 }
 
-/* A case may carry a register that its shape has no use for. */
-static bool build_ignores(const struct ra_exam *exam, uint32_t index) {
+/* A register like `reg` that the op has nothing to do with, or `reg` itself if there is none. */
+static ra_reg stranger_like(const struct ra_exam *exam, ra_reg reg) {
+    struct ra_registers bank = ra_pool_of(ra_assigner_pools(exam->checker->assigner), (struct ra_field){.reg = reg});
+    for (uint32_t i = 0; i < bank.count; i++)
+        if (bank.at[i] != reg && !overlaps_effect(exam->checker->backend, &exam->effect, bank.at[i]))
+            return bank.at[i];
+    return reg;
+}
+
+/* A case may carry a register that its shape has no use for, and an entry that overlaps a register may or may not
+ * stand for it. Building the op on another register settles both. */
+static bool case_register_is_missed(const struct ra_exam *exam, uint32_t index) {
     const struct ra_backend *backend = exam->checker->backend;
+    ra_reg reg = exam->of->registers[index];
+    if (!ra_register_allocatable(backend, reg) || is_explicit(exam, RA_ROLES, reg))
+        return false;
     void *scratch = exam->checker->scratch[RA_FOR_BUILT];
     struct ra_case changed = *exam->of;
-    changed.registers[index] = ra_maps_get(&exam->checker->stirred, RA_USES, changed.registers[index]);
-    if (!ra_can_compare(backend) || changed.registers[index] == exam->of->registers[index])
-        return false;
-    void *built = ra_case_build(backend, &changed, scratch);
-    bool ignored = built && ra_ops_alike(exam->checker, built, exam->op);
+    ra_reg stranger = changed.registers[index] = stranger_like(exam, reg);
+    void *built = stranger != reg && ra_can_compare(backend) ? ra_case_build(backend, &changed, scratch) : NULL;
+    if (!built)
+        return !overlaps_effect(backend, &exam->effect, reg);
+    struct ra_effect effect;
+    bool modelled;
+    bool missed = !ra_ops_alike(exam->checker, built, exam->op) &&
+                  (!overlaps_effect(backend, &exam->effect, reg) ||
+                   (ra_op_effect(backend, built, &effect, &modelled, NULL) == RA_OK && modelled &&
+                    !overlaps_effect(backend, &effect, stranger)));
     ra_op_release(backend, built, scratch);
-    return ignored;
+    return missed;
 }
 
 static void blame_ignored(struct ra_exam *exam, ra_reg reg) {
@@ -108,7 +135,7 @@ static void blame_ignored(struct ra_exam *exam, ra_reg reg) {
 
 void ra_seek_in_case(struct ra_exam *exam) {
     for (uint32_t r = 0; exam->of && r < exam->of->register_count && !exam->stopped; r++)
-        if (!accounted_for(exam, exam->of->registers[r]) && !build_ignores(exam, r))
+        if (case_register_is_missed(exam, r))
             blame_ignored(exam, exam->of->registers[r]);
 }
 
@@ -147,10 +174,11 @@ static ra_reg register_spelt(const struct ra_backend *backend, struct ra_word wo
 }
 
 void ra_seek_in_text(struct ra_exam *exam) {
+    const struct ra_backend *backend = exam->checker->backend;
     const char *text = exam->modelled && !exam->faulty ? faithful_text(exam, RA_NONE) : NULL;
     for (struct ra_word word = {0}; text && ra_word_next(text, &word);) {
-        ra_reg reg = register_spelt(exam->checker->backend, word);
-        if (reg != RA_NONE && !accounted_for(exam, reg)) {
+        ra_reg reg = register_spelt(backend, word);
+        if (reg != RA_NONE && ra_register_allocatable(backend, reg) && !overlaps_effect(backend, &exam->effect, reg)) {
             blame_ignored(exam, reg);
             return;
         }

@@ -13,8 +13,9 @@ void ra_seek_in_case(struct ra_exam *exam);
 /* By the printer. Only for ops in which no symbol is spelt like a register. */
 void ra_seek_in_text(struct ra_exam *exam);
 
-/* The question that moves the field's register on one side alone. False if a field has that role, or it cannot move. */
-bool ra_ask_unlisted_role(const struct ra_exam *exam, uint32_t field, enum ra_side side, struct ra_question *question);
+/* Steps to the next question that moves a listed register only in roles in which no field holds it. `cursor` starts
+ * at 0. */
+bool ra_next_unlisted_role(const struct ra_exam *exam, uint32_t *cursor, struct ra_question *question);
 
 /* Whether the printer shows that no operand is this field. */
 bool ra_text_lacks_field(const struct ra_exam *exam, uint32_t field);
