@@ -40,7 +40,7 @@ void ra_op_checker_free(struct ra_op_checker *checker) {
     ra_assigner_free(checker->assigner);
     ra_maps_free(&checker->still);
     ra_maps_free(&checker->stirred);
-    free(checker->mobility);
+    free(checker->stirred_blindly);
     for (enum ra_scratch slot = 0; slot < RA_SCRATCH_COUNT; slot++)
         free(checker->scratch[slot]);
     ra_names_free(&checker->passed);

@@ -6,13 +6,6 @@
 #include "oracle/sentinel/sentinel.h"
 #include "ra/report.h"
 
-/* What the stirred maps do with a machine register. */
-enum ra_mobility {
-    RA_STIRRED_FREELY,  /* two targets of its own, each in every class that it is in */
-    RA_STIRRED_NEVER,   /* not allocatable */
-    RA_STIRRED_BLINDLY, /* somewhere in its bank, where a field may be unable to follow */
-};
-
 enum ra_scratch { RA_FOR_RESULT, RA_FOR_SECOND_RESULT, RA_FOR_BUILT, RA_FOR_VARIANT, RA_SCRATCH_COUNT };
 
 enum ra_checker_text { RA_FIRST_TEXT, RA_SECOND_TEXT, RA_SITE_TEXT, RA_TEXT_COUNT };
@@ -22,7 +15,7 @@ struct ra_op_checker {
     struct ra_assigner *assigner;
     struct ra_maps still;   /* every register stays */
     struct ra_maps stirred; /* every allocatable register moves, differently as a use and as a def */
-    uint8_t *mobility;      /* enum ra_mobility, by register */
+    bool *stirred_blindly;  /* by register: its targets may lie outside its classes, or coincide */
     void *scratch[RA_SCRATCH_COUNT];
     struct ra_names passed; /* the keys of the ops that passed */
     struct ra_text texts[RA_TEXT_COUNT];
@@ -40,7 +33,7 @@ static inline bool ra_can_compare(const struct ra_backend *backend) {
 /* True as well where the backend gives no way to tell. */
 bool ra_ops_alike(struct ra_op_checker *checker, const void *a, const void *b);
 
-/* Fills in `stirred` and `mobility`. False without memory. */
+/* Fills in `stirred` and `stirred_blindly`. False without memory. */
 bool ra_stir(struct ra_op_checker *checker);
 
 enum ra_depth {

@@ -291,17 +291,17 @@ static bool may_be_illegal(const struct trial *trial, const struct ra_recorded_c
     return false;
 }
 
-/* The entry that a decline can be pinned on: the only register that the maps disagree on, or the first written one. */
+/* The entry to name for a decline: the first that may secretly be read-modify-write, or else the first that moves. */
 static uint32_t suspect_of(const struct trial *trial, const struct ra_recorded_call *call) {
+    uint32_t moved = RA_NONE;
     for (uint32_t i = 0; i < trial->start[PARTS]; i++) {
         uint32_t reg = trial->entries[i].reg;
-        bool cleared = !disagree_on(call, reg);
-        for (uint32_t c = 0; c < trial->op->call_count && !cleared; c++)
-            cleared = !trial->op->calls[c].declined && disagree_on(&trial->op->calls[c], reg);
-        if (!cleared)
+        if (disagree_on(call, reg) && (trial->entries[i].habits & RA_FOLLOWS_BOTH))
             return i;
+        if (moved == RA_NONE && (renamed(call->uses, reg) != reg || renamed(call->defs, reg) != reg))
+            moved = i;
     }
-    return RA_NONE;
+    return moved;
 }
 
 static bool ever_moved(const struct entry *entry) {
@@ -314,10 +314,13 @@ static void judge_decline(struct trial *trial, const struct ra_recorded_call *ca
         if (may_be_illegal(trial, call, RA_NONE) || trial->faulty)
             return;
         uint32_t suspect = suspect_of(trial, call);
-        if (suspect == RA_NONE)
+        if (suspect == RA_NONE) {
             blame(trial, call, (struct ra_fault){.symptom = RA_DECLINED});
-        else
-            blame_entry(trial, call, ever_moved(&trial->entries[suspect]) ? RA_DECLINED_AS_RMW : RA_DECLINED, suspect);
+            return;
+        }
+        const struct entry *entry = &trial->entries[suspect];
+        bool as_rmw = ever_moved(entry) && disagree_on(call, entry->reg) && (entry->habits & RA_FOLLOWS_BOTH);
+        blame_entry(trial, call, as_rmw ? RA_DECLINED_AS_RMW : RA_DECLINED, suspect);
         return;
     }
     /* The decline vouches for a field only if nothing else can explain it. */

@@ -19,26 +19,36 @@ enum {
     NONSENSE = 1 << 19
 };
 
-/* Reads each field's sentinel off the stirred maps, and sums the fields up. */
+_Static_assert(RA_USE == 1, "the flag serves as an index");
+
+/* Reads each field's sentinel off the stirred maps, and sums the fields up. Roles follow no pattern from one op to
+ * the next, so they select by index and not by branch. */
 static inline unsigned follow_stirred(const struct ra_op_checker *checker, const struct ra_effect *effect, ra_reg *to) {
-    const struct ra_backend *backend = checker->backend;
-    unsigned summary = 0;
-    for (uint32_t i = 0; i < effect->count; i++) {
-        struct ra_field field = effect->fields[i];
-        bool machine = field.reg < backend->register_count;
-        if (!(machine || ra_is_virtual(field.reg)) || !(field.flags & RA_ROLES) ||
-            field.reg_class > backend->class_count)
+    const ra_reg *const targets[] = {checker->stirred.side[RA_DEFS].base, checker->stirred.side[RA_USES].base};
+    uint32_t register_count = checker->backend->register_count, class_count = checker->backend->class_count;
+    unsigned constraints = 0, distinct = 0, rmw = 0, blind = 0;
+    for (uint32_t i = 0, count = effect->count; i < count; i++) {
+        const struct ra_field *field = &effect->fields[i];
+        unsigned flags = field->flags, named = !(flags & RA_IMPLICIT);
+        ra_reg reg = field->reg, target;
+        if (!(flags & RA_ROLES) || field->reg_class > class_count)
             return NONSENSE;
-        summary |= (field.flags & CONSTRAINING) | (field.distinct ? HAS_DISTINCT : 0U);
-        enum ra_mobility mobility = machine ? checker->mobility[field.reg] : RA_STIRRED_FREELY;
-        if ((field.flags & RA_IMPLICIT) || mobility == RA_STIRRED_NEVER) {
-            to[i] = field.reg;
-            continue;
+        if (reg < register_count) {
+            target = targets[flags & RA_USE][reg];
+            blind |= named & checker->stirred_blindly[reg];
+        } else if (ra_is_virtual(reg)) {
+            target = ra_maps_get(&checker->stirred, flags & RA_USE ? RA_USES : RA_DEFS, reg);
+        } else {
+            return NONSENSE;
         }
-        to[i] = ra_maps_get(&checker->stirred, field.flags & RA_USE ? RA_USES : RA_DEFS, field.reg);
-        summary |= (ra_is_rmw(field.flags) ? HAS_RMW : 0U) | (mobility == RA_STIRRED_BLINDLY ? NEEDS_SEARCH : 0U);
+        ra_reg change = (target ^ reg) * named;
+        to[i] = reg ^ change;
+        rmw |= change * (flags & RA_USE & (unsigned)((flags & RA_WRITES) != 0));
+        constraints |= flags;
+        distinct |= field->distinct;
     }
-    return summary;
+    return (constraints & CONSTRAINING) | (distinct ? HAS_DISTINCT : 0U) | (rmw ? HAS_RMW : 0U) |
+           (blind ? NEEDS_SEARCH : 0U);
 }
 
 /* A def on the register of a read-modify-write field is renamed with it. */
@@ -52,7 +62,29 @@ static void follow_rmw(const struct ra_effect *effect, ra_reg *to) {
     }
 }
 
+/* Spares the search for the commonest op that needs one, a push or a pop: if every field that moves is in one list, it
+ * takes the lowest registers that it can. */
+static bool slide_list(const struct ra_op_checker *checker, const struct ra_effect *effect, ra_reg *to) {
+    const struct ra_pools *pools = ra_assigner_pools(checker->assigner);
+    uint32_t members = 0, next = 0;
+    for (uint32_t i = 0; i < effect->count; i++) {
+        struct ra_field field = effect->fields[i];
+        if ((field.flags & RA_IMPLICIT) || !ra_register_allocatable(checker->backend, field.reg))
+            continue;
+        if (members++ && !((field.flags & RA_IN_LIST) && field.reg > effect->fields[i - 1].reg))
+            return false;
+        struct ra_registers pool = ra_pool_of(pools, field);
+        next += next < pool.count && pool.at[next] == field.reg;
+        if (next >= pool.count)
+            return false;
+        to[i] = pool.at[next++];
+    }
+    return ra_constraints_hold(checker->backend, effect, to);
+}
+
 static bool search_plan(struct ra_op_checker *checker, const struct ra_effect *effect, ra_reg *to) {
+    if (slide_list(checker, effect, to))
+        return true;
     ra_wishes_fill(checker->wishes, effect, RA_WISH_MOVE);
     if (!ra_assign(checker->assigner, effect, checker->wishes, 0, to))
         return false;

@@ -42,29 +42,25 @@ static void stir_in_bank(struct ra_op_checker *checker, ra_reg reg) {
     struct ra_registers bank = ra_assigner_pools(checker->assigner)->bank_of[reg];
     uint32_t rank = ra_pool_rank(bank, reg), def_step = bank.count < SMALLEST_RING ? 1 : 2;
     set_targets(checker, reg, bank.at[(rank + 1) % bank.count], bank.at[(rank + def_step) % bank.count]);
-    checker->mobility[reg] = RA_STIRRED_BLINDLY;
+    checker->stirred_blindly[reg] = true;
 }
 
 static void stir_ring(struct ra_op_checker *checker, const uint64_t *ring, uint32_t size) {
     for (uint32_t i = 0; i < size; i++) {
         ra_reg reg = register_of(ring[i]);
-        if (size < SMALLEST_RING) {
+        if (size < SMALLEST_RING)
             stir_in_bank(checker, reg);
-            continue;
-        }
-        set_targets(checker, reg, register_of(ring[(i + 1) % size]), register_of(ring[(i + 2) % size]));
-        checker->mobility[reg] = RA_STIRRED_FREELY;
+        else
+            set_targets(checker, reg, register_of(ring[(i + 1) % size]), register_of(ring[(i + 2) % size]));
     }
 }
 
 bool ra_stir(struct ra_op_checker *checker) {
     uint32_t register_count = checker->backend->register_count;
-    checker->mobility = malloc((size_t)register_count + 1);
+    checker->stirred_blindly = calloc((size_t)register_count + 1, sizeof *checker->stirred_blindly);
     uint64_t *keys = malloc(((size_t)register_count + 1) * sizeof *keys);
-    bool ok = checker->mobility && keys;
+    bool ok = checker->stirred_blindly && keys;
     if (ok) {
-        for (ra_reg reg = 0; reg < register_count; reg++)
-            checker->mobility[reg] = RA_STIRRED_NEVER;
         uint32_t count = sort_into_rings(checker, keys);
         for (uint32_t start = 0, end = 0; start < count; start = end) {
             while (end < count && keys[end] >> REGISTER_BITS == keys[start] >> REGISTER_BITS)
