@@ -138,7 +138,7 @@ static bool compare(struct comparison *comparison) {
         ra_bench_run(bench, &trials[i], NULL);
         if (!ra_check_runnable(bench, &trials[i]))
             return false;
-        if (!results_differ(bench, first, &trials[i]))
+        if (!results_differ(bench, first, &trials[i]) || first->run.read_itself)
             continue;
         if (forms[bench->form].length == forms[0].length || !depends_on_address(bench, first)) {
             report(comparison, first, &trials[i]);
@@ -155,7 +155,7 @@ void ra_check_assignments(struct ra_bench *bench) {
     if (bench->survey.faults)
         return;
     struct comparison comparison = {.bench = bench, .trial_count = bench->survey.kept_count, .writable = bench->exempt};
-    if (bench->survey.most_steps == 1)
+    if (!ra_bench_has_expansion(bench))
         comparison.trial_count = ra_min(comparison.trial_count, TRIALS_FOR_AN_INSTRUCTION);
     /* Forms with no sharing come first: once the encoder is known to mangle registers, the rest would prove nothing. */
     for (uint32_t i = 1; i < experiment->form_count && !comparison.mangling_reported; i++) {

@@ -65,6 +65,12 @@ static inline bool ra_trial_completed(const struct ra_trial *trial) {
     return trial->run.ending == RA_ENDED || trial->run.ending == RA_LEFT;
 }
 
+/* Whether the op has run more than one instruction, besides any that the assembler put before it. */
+static inline bool ra_bench_has_expansion(const struct ra_bench *bench) {
+    const struct ra_form *form = bench->experiment->forms;
+    return bench->survey.most_steps > (form->length > form->sizes.most ? 2U : 1U);
+}
+
 void ra_bench_load(struct ra_bench *bench, uint32_t form, bool moved);
 /* Fills in the rest of a trial from its `in`. `observer` may be NULL. */
 void ra_bench_run(struct ra_bench *bench, struct ra_trial *trial, const struct ra_observer *observer);

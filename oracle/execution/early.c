@@ -79,7 +79,7 @@ static bool may_share(const struct ra_bench *bench, struct ra_place def, struct 
 
 void ra_check_early_writes(struct ra_bench *bench) {
     const struct ra_survey *survey = &bench->survey;
-    if (survey->most_steps < 2 || survey->goes_on_after_call)
+    if (!ra_bench_has_expansion(bench) || survey->goes_on_after_call)
         return;
     struct ra_mask no_def = bench->exempt, no_use = survey->changed;
     ra_bench_mask(bench, RA_USE | RA_EARLY, &no_def);

@@ -9,7 +9,9 @@ static const uint16_t double_corner_tops[] = {0,      0x8000, 0x3ff0, 0xbff0, 0x
                                               0x4004, 0x43e0, 0x7ff0, 0xfff0, 0x7ff8};
 
 void ra_inputs_start(struct ra_inputs *inputs, const struct ra_machine_type *type) {
-    *inputs = (struct ra_inputs){.type = type};
+    inputs->type = type;
+    inputs->constant_count = 0;
+    memset(inputs->drawn, 0, sizeof inputs->drawn);
 }
 
 void ra_inputs_learn(struct ra_inputs *inputs, uint64_t constant) {
@@ -117,8 +119,9 @@ static struct ra_contents draw_memory(struct ra_inputs *inputs, const struct the
     return contents;
 }
 
-void ra_inputs_draw(struct ra_inputs *inputs, enum ra_style style, struct ra_sample *sample) {
+static void draw_sample(struct ra_inputs *inputs, enum ra_style style, uint32_t index, struct ra_sample *sample) {
     const struct ra_machine_type *type = inputs->type;
+    inputs->position = ra_scramble((uint64_t)index * RA_STYLE_COUNT + style + 1);
     struct theme theme = {.style = style};
     theme.integer = integer_corner(inputs, noise(inputs));
     theme.vector = vector_corner(inputs, noise(inputs));
@@ -128,4 +131,15 @@ void ra_inputs_draw(struct ra_inputs *inputs, enum ra_style style, struct ra_sam
     for (uint32_t i = 0; i < type->bank_count; i++)
         draw_bank(inputs, &theme, &type->banks[i], sample->state);
     type->settle(sample->state);
+}
+
+void ra_inputs_draw(struct ra_inputs *inputs, enum ra_style style, struct ra_sample *sample) {
+    uint32_t index = inputs->drawn[style]++;
+    if (inputs->constant_count || index >= RA_REMEMBERED_SAMPLES) {
+        draw_sample(inputs, style, index, sample);
+        return;
+    }
+    if (index == inputs->remembered_count[style])
+        draw_sample(inputs, style, inputs->remembered_count[style]++, &inputs->remembered[style][index]);
+    *sample = inputs->remembered[style][index];
 }

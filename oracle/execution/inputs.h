@@ -21,9 +21,16 @@ struct ra_sample {
     uint8_t state[RA_STATE_SIZE];
 };
 
+enum { RA_REMEMBERED_SAMPLES = 80 };
+
+/* A zeroed one is ready for ra_inputs_start, always with the same machine. */
 struct ra_inputs {
     const struct ra_machine_type *type;
     uint64_t position;
+    uint32_t drawn[RA_STYLE_COUNT];
+    /* Until an op has constants of its own, its samples are those of every other op. */
+    uint32_t remembered_count[RA_STYLE_COUNT];
+    struct ra_sample remembered[RA_STYLE_COUNT][RA_REMEMBERED_SAMPLES];
     uint32_t constant_count;
     uint64_t constants[RA_MAX_CONSTANTS];
 };

@@ -49,9 +49,10 @@ struct ra_passage {
     const char *refusal; /* what the refused instruction is */
     uint32_t offset;     /* of the last instruction */
     uint32_t steps;
-    bool called;   /* a call to elsewhere is taken to return at once... */
-    bool went_on;  /* ...and the op had more to do afterwards */
-    uint64_t told; /* a digest of what the outside learns besides the bus: the targets of jumps and calls */
+    bool called;      /* a call to elsewhere is taken to return at once... */
+    bool went_on;     /* ...and the op had more to do afterwards */
+    bool read_itself; /* it loaded some of its own bytes */
+    uint64_t told;    /* a digest of what the outside learns besides the bus: the targets of jumps and calls */
 };
 
 struct ra_bus {

@@ -125,8 +125,15 @@ static void keep(struct ra_bench *bench, const struct ra_trial *trial) {
         bench->kept[bench->survey.kept_count++] = *trial;
 }
 
+/* One instruction has no path that only some constant opens. An op that has yet to complete may have anything. */
+static bool is_simple(const struct ra_bench *bench) {
+    return bench->survey.completed && !ra_bench_has_expansion(bench);
+}
+
 static void learn_immediates(struct ra_bench *bench) {
     const uint64_t *values = NULL;
+    if (is_simple(bench))
+        return;
     for (uint32_t count = bench->type->constants(bench->machine, &values); count--;)
         ra_inputs_learn(&bench->inputs, values[count]);
 }
@@ -155,7 +162,7 @@ static void survey(struct roles *roles) {
         if (i % RA_STYLE_COUNT == 0)
             learn_immediates(bench);
     }
-    if (bench->survey.most_steps > 1 && !roles->stopped)
+    if (!is_simple(bench) && !roles->stopped)
         learn_built_constants(bench);
 }
 
@@ -280,8 +287,7 @@ static void try_pairs(struct roles *roles) {
     struct ra_bench *bench = roles->bench;
     struct ra_trial a, b;
     for (unsigned i = 0; bench->steps < STEP_BUDGET || i < SURVEY_TRIALS; i++) {
-        bool is_expansion = bench->survey.most_steps != 1;
-        if (i >= (is_expansion ? PAIRS_FOR_AN_EXPANSION : PAIRS_FOR_AN_INSTRUCTION) || !draw(roles, &a.in))
+        if (i >= (is_simple(bench) ? PAIRS_FOR_AN_INSTRUCTION : PAIRS_FOR_AN_EXPANSION) || !draw(roles, &a.in))
             return;
         if (i % 64 == 0)
             learn_immediates(bench);

@@ -199,6 +199,10 @@ static void on_store(uc_engine *engine, uint64_t offset, unsigned size, uint64_t
     bus->store(bus->context, window->base + offset, size, value);
 }
 
+static bool touches_snippet(const struct ra_machine *machine, uint64_t address, int size) {
+    return address < address_of(machine, machine->length) && address + (uint64_t)size > address_of(machine, 0);
+}
+
 /* A store into the block of code, as one relative to the program counter is, goes to the bus too. */
 static bool on_forbidden(uc_engine *engine, uc_mem_type type, uint64_t address, int size, int64_t value,
                          void *context) {
@@ -206,7 +210,7 @@ static bool on_forbidden(uc_engine *engine, uc_mem_type type, uint64_t address, 
     if (type == UC_MEM_WRITE_PROT) {
         machine->bus->store(machine->bus->context, address, (unsigned)size, (uint64_t)value);
         uint32_t offset = (uint32_t)(address - CODE_ADDRESS);
-        if (offset < machine->start + machine->length && offset + (uint32_t)size > machine->start) {
+        if (touches_snippet(machine, address, size)) {
             machine->run->refusal = "it stores into its own code";
             end_run(machine, engine, RA_REFUSED);
         }
@@ -218,9 +222,18 @@ static bool on_forbidden(uc_engine *engine, uc_mem_type type, uint64_t address, 
     return type == UC_MEM_WRITE_PROT;
 }
 
+static void on_load_from_code(uc_engine *engine, uc_mem_type type, uint64_t address, int size, int64_t value,
+                              void *context) {
+    struct ra_machine *machine = context;
+    (void)engine, (void)type, (void)value;
+    machine->run->read_itself |= touches_snippet(machine, address, size);
+}
+
 static bool add_hook(struct ra_machine *machine, uc_engine *engine, int type, void (*callback)(void)) {
     uc_hook hook;
-    return uc_hook_add(engine, &hook, type, __extension__(void *) callback, machine, 1, 0) == UC_ERR_OK;
+    bool is_everywhere = type != UC_HOOK_MEM_READ; /* which a range that ends before it starts says */
+    return uc_hook_add(engine, &hook, type, __extension__(void *) callback, machine, CODE_ADDRESS,
+                       is_everywhere ? 0 : CODE_ADDRESS + CODE_SIZE) == UC_ERR_OK;
 }
 
 static bool map_window(uc_engine *engine, struct window *window, uint64_t end) {
@@ -242,6 +255,7 @@ static bool open_processor(struct ra_machine *machine, unsigned model) {
         !add_hook(machine, engine, UC_HOOK_CODE, (void (*)(void))on_instruction) ||
         !add_hook(machine, engine, UC_HOOK_INTR, (void (*)(void))on_exception) ||
         !add_hook(machine, engine, UC_HOOK_MEM_INVALID, (void (*)(void))on_forbidden) ||
+        !add_hook(machine, engine, UC_HOOK_MEM_READ, (void (*)(void))on_load_from_code) ||
         uc_context_alloc(engine, &processor->context) != UC_ERR_OK)
         return false;
     if (isa->prepare)

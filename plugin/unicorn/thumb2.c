@@ -113,7 +113,9 @@ static void inspect_wide(unsigned first, unsigned second, struct instruction *in
     else if ((first & 0xfff0) == 0xe840 || ((first & 0xfff0) == 0xe8c0 && second & 0x40))
         inspect_store_exclusive(first, second, instruction);
     else if ((first & 0xec00) == 0xec00 && (first & 0x300) != 0x300 && (second & 0xe00) == 0xe00)
-        refuse(instruction, SYSTEM_INSTRUCTION); /* coprocessors 14 and 15 */
+        refuse(instruction, "it has a system or MVE instruction"); /* coprocessors 14 and 15 */
+    else if (((first & 0xfff0) == 0xea50 && (second & 0xd) == 0xd) || (first == 0xe97f && second == 0xe97f))
+        refuse(instruction, "the emulator takes an Armv8-M instruction for an older one"); /* long shifts, sg */
 }
 
 static void inspect(const uint8_t *code, struct instruction *instruction) {
