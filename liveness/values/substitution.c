@@ -92,12 +92,13 @@ static bool same_inputs(const struct round *round, const struct ra_op *op, uint3
     return true;
 }
 
-static uint32_t add_term(const struct round *round, struct ra_term model, uint32_t first_slice, uint32_t rank,
-                         uint64_t hash) {
+static uint32_t add_term(const struct round *round, uint32_t from, uint32_t first_slice, uint32_t rank, uint64_t hash) {
     struct ra_values *values = round->values;
-    const struct ra_op *op = &round->function->ops.at[model.op];
+    struct ra_term model = values->terms.at[from];
+    const struct ra_op *op = op_of(round, from);
     uint32_t term = values->terms.count;
-    struct ra_term made = {model.op, first_slice, values->values.count, RA_NONE};
+    struct ra_term made = {model.op, first_slice, values->values.count,
+                           ra_is_made(&model) ? model.node : RA_MADE_FROM | from};
     if (!ra_allocated(values->effort, ra_vec_push(&values->terms, made) && ra_index_add(round->made, hash, term)))
         return RA_NONE;
     for (uint32_t def = 0; def < op->inputs - op->defs; def++) {
@@ -134,7 +135,7 @@ static uint32_t replace_term(const struct round *round, uint32_t term) {
             return known;
         }
     }
-    return add_term(round, model, first, rank, hash);
+    return add_term(round, term, first, rank, hash);
 }
 
 uint32_t ra_substitute(struct ra_substitution *substitution, struct ra_values *values, const struct ra_route *route,

@@ -49,8 +49,14 @@ struct ra_piece {
 /* One execution of an opaque op, at its node. It has a slice for each input and a value for each def. */
 struct ra_term {
     uint32_t op, first_slice, first_value;
-    uint32_t node; /* RA_NONE for a term made by substitution, which is in neither function */
+    uint32_t node; /* or, for a term made by substitution, RA_MADE_FROM | the function's own term that it came from */
 };
+
+#define RA_MADE_FROM 0x80000000U
+
+static inline bool ra_is_made(const struct ra_term *term) {
+    return term->node >= RA_MADE_FROM;
+}
 
 struct ra_values {
     struct ra_effort *effort;

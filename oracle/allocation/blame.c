@@ -113,7 +113,7 @@ static bool are_equal(struct ra_prover *prover, struct ra_term_pair pair) {
 /* A pure op of the before side that this one computes rightly. If no read showed that, its own node is searched. */
 static uint32_t twin_of(struct ra_prover *prover, uint32_t term) {
     uint32_t node = prover->values.terms.at[term].node;
-    if (node == RA_NONE)
+    if (ra_is_made(&prover->values.terms.at[term]))
         return RA_NONE;
     uint32_t *twin = &prover->blame.twin.at[term];
     uint32_t order = prover->route.graph.depth_order.at[node];
@@ -153,7 +153,7 @@ static bool passes_blame_on(struct ra_prover *prover, const struct ra_misread *m
     const struct ra_values *values = &prover->values;
     struct ra_term_pair pair = {.term = {values->values.at[why.wanted].source, values->values.at[why.held].source}};
     uint32_t after = pair.term[RA_AFTER];
-    if (values->terms.at[after].node == RA_NONE || values->terms.at[pair.term[RA_BEFORE]].node == RA_NONE)
+    if (ra_is_made(&values->terms.at[after]) || ra_is_made(&values->terms.at[pair.term[RA_BEFORE]]))
         return false;
     /* An op that was moved above the inputs that it needs is not helped by looking at the ones that it has. */
     if (values->values.at[why.wanted].rank / 2 > prover->route.graph.depth_order.at[values->terms.at[after].node])

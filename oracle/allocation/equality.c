@@ -373,6 +373,15 @@ static void require_on_edges(struct ra_equality *equality, uint32_t number, stru
     }
 }
 
+/* All that were made from one value are of its kind, and can share its goals. */
+static uint32_t original_of(const struct ra_equality *equality, uint32_t number) {
+    const struct ra_value *value = value_of(equality, number);
+    const struct ra_term *terms = equality->values->terms.at;
+    if (value->kind != RA_VALUE_PURE || !ra_is_made(&terms[value->source]))
+        return number;
+    return terms[terms[value->source].node & ~RA_MADE_FROM].first_value + value->part;
+}
+
 static void expand_phi(struct ra_equality *equality, uint32_t number, struct ra_goal goal) {
     uint32_t rank = deciding_rank(equality, &goal);
     struct ra_claim claim = claim_of(&goal);
@@ -387,6 +396,8 @@ static void expand_phi(struct ra_equality *equality, uint32_t number, struct ra_
     } else if (!goal.kind_was_asked && (needs_substitution(equality, &goal, RA_BEFORE, rank) ||
                                         needs_substitution(equality, &goal, RA_AFTER, rank))) {
         equality->goals.at[number].kind_was_asked = true;
+        for (enum ra_side side = 0; side < RA_SIDES; side++)
+            claim.slice[side].value = original_of(equality, goal.value[side]);
         if (require(equality, number, &claim, goal.mode | KIND_ONLY, RA_NONE))
             enqueue(equality, number);
     } else {

@@ -48,7 +48,7 @@ static uint32_t outline_of(const ra_ids *outlines, const struct ra_values *value
 bool ra_outline_terms(ra_ids *outlines, const struct ra_values *values, const struct ra_route *route) {
     if (!ra_vec_reserve(outlines, values->terms.count))
         return false;
-    for (uint32_t term = 0; term < values->terms.count && values->terms.at[term].node != RA_NONE; term++) {
+    for (uint32_t term = 0; term < values->terms.count && !ra_is_made(&values->terms.at[term]); term++) {
         const struct ra_function *function = route->function[term < values->first_after_term ? RA_BEFORE : RA_AFTER];
         outlines->at[term] = outline_of(outlines, values, function, &values->terms.at[term]);
         outlines->count = term + 1;
