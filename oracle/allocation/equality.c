@@ -67,23 +67,44 @@ static const struct ra_op *op_of(const struct ra_equality *equality, enum ra_sid
 
 enum { KEY_SIZE = offsetof(struct ra_goal, state) };
 
+static bool has_key(const struct ra_equality *equality, uint32_t goal, const struct ra_goal *key) {
+    return memcmp(&equality->goals.at[goal], key, KEY_SIZE) == 0;
+}
+
+static uint32_t add_goal(struct ra_equality *equality, const struct ra_goal *key) {
+    bool added = ra_allocated(equality->values->effort, ra_vec_push(&equality->goals, *key));
+    return added ? equality->goals.count - 1 : HOLDS;
+}
+
+static uint32_t find_by_hash(struct ra_equality *equality, const struct ra_goal *key) {
+    uint64_t hash = XXH3_64bits(key, KEY_SIZE);
+    struct ra_probe probe = ra_index_probe(&equality->other_goals, hash);
+    for (uint32_t goal; (goal = ra_index_next(&equality->other_goals, &probe)) != RA_NONE;)
+        if (has_key(equality, goal, key))
+            return goal;
+    bool indexed =
+        ra_allocated(equality->values->effort, ra_index_add(&equality->other_goals, hash, equality->goals.count));
+    return indexed ? add_goal(equality, key) : HOLDS;
+}
+
+/* A value's goals are made close together, so a short list of them is kinder to the cache than a hash table. */
 static inline uint32_t find_goal(struct ra_equality *equality, struct ra_goal key, uint32_t owner) {
-    struct ra_effort *effort = equality->values->effort;
-    uint32_t first = owner < equality->first_goal.count ? equality->first_goal.at[owner] : FAILS;
-    if (first == RA_NONE) {
-        equality->first_goal.at[owner] = equality->goals.count;
-    } else if (first != FAILS && memcmp(&equality->goals.at[first], &key, KEY_SIZE) == 0) {
-        return first;
-    } else {
-        uint64_t hash = XXH3_64bits(&key, KEY_SIZE);
-        struct ra_probe probe = ra_index_probe(&equality->other_goals, hash);
-        for (uint32_t goal; (goal = ra_index_next(&equality->other_goals, &probe)) != RA_NONE;)
-            if (memcmp(&equality->goals.at[goal], &key, KEY_SIZE) == 0)
-                return goal;
-        if (!ra_allocated(effort, ra_index_add(&equality->other_goals, hash, equality->goals.count)))
-            return HOLDS;
+    enum { LONGEST_LIST = 6 };
+    if (owner >= equality->first_goal.count &&
+        !ra_allocated(equality->values->effort,
+                      ra_ids_reach(&equality->first_goal, equality->values->values.count, RA_NONE)))
+        return HOLDS;
+    uint32_t length = 0;
+    for (uint32_t goal = equality->first_goal.at[owner]; goal != RA_NONE;
+         goal = equality->goals.at[goal].next_of_owner) {
+        if (has_key(equality, goal, &key))
+            return goal;
+        length++;
     }
-    return ra_allocated(effort, ra_vec_push(&equality->goals, key)) ? equality->goals.count - 1 : HOLDS;
+    if (length == LONGEST_LIST)
+        return find_by_hash(equality, &key);
+    key.next_of_owner = equality->first_goal.at[owner];
+    return equality->first_goal.at[owner] = add_goal(equality, &key);
 }
 
 /* How many bytes are equal before the first that is not. */

@@ -26,6 +26,7 @@ struct ra_goal {
     uint16_t offset[RA_SIDES], size;
     uint8_t mode, state;
     uint32_t link; /* the first waiter, or once refuted the refutation */
+    uint32_t next_of_owner;
     uint8_t attempt;
     bool kind_was_asked; /* of a goal with a phi */
     bool swaps_first;    /* of two commutative ops */
@@ -43,7 +44,7 @@ struct ra_equality {
     struct ra_values *values;
     struct ra_substitution substitution;
     RA_VEC(struct ra_goal) goals;
-    ra_ids first_goal; /* by value: most are in one goal only, which then needs no hashing */
+    ra_ids first_goal; /* by value: list of a few of its goals */
     struct ra_index other_goals;
     RA_VEC(struct ra_waiter) waiters;
     RA_VEC(struct ra_refutation) refutations;
