@@ -8,6 +8,8 @@
 
 enum { BASE_BUDGET = 1024, BUDGET_PER_FIELD = 64 };
 
+enum { ORDERING = RA_CONSECUTIVE | RA_ASCENDING | RA_IN_LIST };
+
 enum order { UNORDERED, ASCENDING, CONSECUTIVE };
 
 struct slot {
@@ -95,7 +97,7 @@ static bool in_order(enum order order, ra_reg before, ra_reg reg) {
 /* How field `i` is bound to the one before it. Virtual registers keep only an order that they already have. */
 static enum order order_of(const struct ra_effect *effect, uint32_t i) {
     const struct ra_field *field = &effect->fields[i];
-    if (!i || !(field->flags & (RA_CONSECUTIVE | RA_ASCENDING | RA_IN_LIST)))
+    if (!i || !(field->flags & ORDERING))
         return UNORDERED;
     ra_reg before = field[-1].reg;
     enum order order = field->flags & RA_CONSECUTIVE ? CONSECUTIVE : ASCENDING;
@@ -111,15 +113,17 @@ static bool must_differ(struct ra_field a, struct ra_field b) {
 }
 
 bool ra_constraints_hold(const struct ra_backend *backend, const struct ra_effect *effect, const ra_reg *to) {
+    unsigned distinct = 0, flags = 0; /* of the fields so far */
     for (uint32_t i = 0; i < effect->count; i++) {
         struct ra_field field = effect->fields[i];
-        if (i && !in_order(order_of(effect, i), to[i - 1], to[i]))
+        if (i && (field.flags & ORDERING) && !in_order(order_of(effect, i), to[i - 1], to[i]))
             return false;
-        if (!field.distinct && !(field.flags & RA_EARLY))
-            continue;
-        for (uint32_t j = 0; j < effect->count; j++)
-            if (j != i && must_differ(field, effect->fields[j]) && ra_registers_overlap(backend, to[i], to[j]))
+        flags |= field.flags;
+        bool may_clash = (field.distinct & distinct) || (flags & RA_EARLY);
+        for (uint32_t j = 0; may_clash && j < i; j++)
+            if (must_differ(field, effect->fields[j]) && ra_registers_overlap(backend, to[i], to[j]))
                 return false;
+        distinct |= field.distinct;
     }
     return true;
 }

@@ -1,6 +1,5 @@
 /* Checks single ops: the memory of those that passed, then the screen, then the examination. */
 #include "oracle/sentinel/examine.h"
-#include "oracle/sentinel/missing.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -40,7 +39,7 @@ void ra_op_checker_free(struct ra_op_checker *checker) {
     ra_assigner_free(checker->assigner);
     ra_maps_free(&checker->still);
     ra_maps_free(&checker->stirred);
-    free(checker->stirred_blindly);
+    free(checker->sentinels);
     for (enum ra_scratch slot = 0; slot < RA_SCRATCH_COUNT; slot++)
         free(checker->scratch[slot]);
     ra_names_free(&checker->passed);
@@ -95,9 +94,11 @@ static const char *what_cannot_run(const struct ra_backend *backend, enum ra_dep
 
 enum ra_status ra_sentinel_finish(struct ra_op_checker *checker, struct ra_report *report, struct ra_error *error) {
     report->ran[RA_ORACLE_SENTINEL] = true;
+    bool failed = report->failed;
     for (size_t i = 0; i < RA_COUNT_OF(checker->texts); i++)
-        report->failed |= checker->texts[i].failed;
-    return report->failed ? ra_fail_memory(error) : RA_OK;
+        failed |= checker->texts[i].failed;
+    report->failed = failed;
+    return failed ? ra_fail_memory(error) : RA_OK;
 }
 
 struct job {
@@ -109,12 +110,14 @@ struct job {
 
 static enum ra_status examine(struct ra_op_checker *checker, struct job *job, struct ra_report *report,
                               struct ra_error *error) {
-    struct ra_exam exam;
-    enum ra_status status = ra_examine(&exam, checker, job->op, NULL, job->site, report, error);
+    struct ra_exam exam = {.checker = checker,
+                           .op = job->op,
+                           .site = job->site,
+                           .report = report,
+                           .text_is_plain = job->depth == RA_AND_PRINTER};
+    enum ra_status status = ra_examine(&exam, error);
     if (status != RA_OK)
         return status;
-    if (job->depth == RA_AND_PRINTER)
-        ra_seek_in_text(&exam);
     job->checked = ra_exam_conclude(&exam);
     job->passed = job->checked && !exam.faulty;
     return RA_OK;

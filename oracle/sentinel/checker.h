@@ -6,6 +6,16 @@
 #include "oracle/sentinel/sentinel.h"
 #include "ra/report.h"
 
+enum ra_sentinel { RA_SENTINEL_IF_USE, RA_SENTINEL_IF_DEF, RA_SENTINEL_IF_IMPLICIT, RA_SENTINEL_COUNT };
+
+/* In place of a sentinel that may lie outside the register's classes, or be no different from another. */
+enum { RA_NO_SENTINEL = RA_MAX_REGISTERS + 1 };
+
+/* What a field that holds a machine register should hold after a call with the stirred maps. */
+struct ra_sentinels {
+    ra_reg of[RA_SENTINEL_COUNT];
+};
+
 enum ra_scratch { RA_FOR_RESULT, RA_FOR_SECOND_RESULT, RA_FOR_BUILT, RA_FOR_VARIANT, RA_SCRATCH_COUNT };
 
 enum ra_checker_text { RA_FIRST_TEXT, RA_SECOND_TEXT, RA_SITE_TEXT, RA_TEXT_COUNT };
@@ -13,9 +23,9 @@ enum ra_checker_text { RA_FIRST_TEXT, RA_SECOND_TEXT, RA_SITE_TEXT, RA_TEXT_COUN
 struct ra_op_checker {
     const struct ra_backend *backend;
     struct ra_assigner *assigner;
-    struct ra_maps still;   /* every register stays */
-    struct ra_maps stirred; /* every allocatable register moves, differently as a use and as a def */
-    bool *stirred_blindly;  /* by register: its targets may lie outside its classes, or coincide */
+    struct ra_maps still;           /* every register stays */
+    struct ra_maps stirred;         /* every allocatable register moves, differently as a use and as a def */
+    struct ra_sentinels *sentinels; /* by register */
     void *scratch[RA_SCRATCH_COUNT];
     struct ra_names passed; /* the keys of the ops that passed */
     struct ra_text texts[RA_TEXT_COUNT];
@@ -33,7 +43,7 @@ static inline bool ra_can_compare(const struct ra_backend *backend) {
 /* True as well where the backend gives no way to tell. */
 bool ra_ops_alike(struct ra_op_checker *checker, const void *a, const void *b);
 
-/* Fills in `stirred` and `stirred_blindly`. False without memory. */
+/* Fills in `stirred` and `sentinels`. False without memory. */
 bool ra_stir(struct ra_op_checker *checker);
 
 enum ra_depth {

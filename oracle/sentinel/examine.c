@@ -250,24 +250,17 @@ static enum ra_status read_steady_effect(struct ra_exam *exam, struct ra_error *
     return steady ? RA_OK : ra_fail(error, RA_BAD_BACKEND, 0, "reg_effect gave two different answers");
 }
 
-enum ra_status ra_examine(struct ra_exam *exam, struct ra_op_checker *checker, const void *op, const struct ra_case *of,
-                          const struct ra_site *site, struct ra_report *report, struct ra_error *error) {
-    static void (*const steps[])(struct ra_exam *) = {move_nothing,    seek_unlisted_if_legal, ra_seek_unlisted_role,
-                                                      ra_seek_in_case, move_each_field,        move_unlisted_roles,
-                                                      move_everything};
-    memset(exam, 0, offsetof(struct ra_exam, effect));
-    memset(exam->habits, RA_ANY_HABIT, sizeof exam->habits);
-    exam->checker = checker;
-    exam->op = op;
-    exam->of = of;
-    exam->site = site;
-    exam->report = report;
+enum ra_status ra_examine(struct ra_exam *exam, struct ra_error *error) {
+    static void (*const steps[])(struct ra_exam *) = {
+        move_nothing,    seek_unlisted_if_legal, ra_seek_unlisted_role, ra_seek_in_case,
+        ra_seek_in_text, move_each_field,        move_unlisted_roles,   move_everything};
     struct ra_error cause;
     if (read_steady_effect(exam, &cause) != RA_OK) {
-        struct ra_site named = ra_site_with_text(checker, op, site);
-        return ra_fail(error, RA_BAD_BACKEND, named.line, "%s, for `%s`", cause.message, named.op);
+        struct ra_site site = ra_site_with_text(exam->checker, exam->op, exam->site);
+        return ra_fail(error, RA_BAD_BACKEND, site.line, "%s, for `%s`", cause.message, site.op);
     }
-    exam->legal = ra_effect_legal(checker->assigner, &exam->effect);
+    memset(exam->habits, RA_ANY_HABIT, exam->effect.count);
+    exam->legal = ra_effect_legal(exam->checker->assigner, &exam->effect);
     for (size_t i = 0; i < RA_COUNT_OF(steps) && exam->modelled && !exam->stopped; i++)
         steps[i](exam);
     return RA_OK;

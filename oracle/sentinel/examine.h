@@ -4,9 +4,8 @@
 
 #include "oracle/sentinel/probe.h"
 
-/* Fills in the exam and reports each fault that it finds. `of` and `site` may be NULL. */
-enum ra_status ra_examine(struct ra_exam *exam, struct ra_op_checker *checker, const void *op, const struct ra_case *of,
-                          const struct ra_site *site, struct ra_report *report, struct ra_error *error);
+/* Takes an exam with only its first part set, fills in the rest, and reports each fault. */
+enum ra_status ra_examine(struct ra_exam *exam, struct ra_error *error);
 
 /* Judges one more legal assignment, which was chosen to move `field`. */
 void ra_exam_try(struct ra_exam *exam, const ra_reg *to, uint32_t field);

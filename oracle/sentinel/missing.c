@@ -175,7 +175,7 @@ static ra_reg register_spelt(const struct ra_backend *backend, struct ra_word wo
 
 void ra_seek_in_text(struct ra_exam *exam) {
     const struct ra_backend *backend = exam->checker->backend;
-    const char *text = exam->modelled && !exam->faulty ? faithful_text(exam, RA_NONE) : NULL;
+    const char *text = exam->text_is_plain ? faithful_text(exam, RA_NONE) : NULL;
     for (struct ra_word word = {0}; text && ra_word_next(text, &word);) {
         ra_reg reg = register_spelt(backend, word);
         if (reg != RA_NONE && ra_register_allocatable(backend, reg) && !overlaps_effect(backend, &exam->effect, reg)) {

@@ -10,7 +10,7 @@ void ra_seek_unlisted(struct ra_exam *exam);
 void ra_seek_unlisted_role(struct ra_exam *exam);
 /* By the constructor: a register of the case. */
 void ra_seek_in_case(struct ra_exam *exam);
-/* By the printer. Only for ops in which no symbol is spelt like a register. */
+/* By the printer. */
 void ra_seek_in_text(struct ra_exam *exam);
 
 /* Steps to the next question that moves a listed register only in roles in which no field holds it. `cursor` starts

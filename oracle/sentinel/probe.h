@@ -9,9 +9,10 @@
 struct ra_exam {
     struct ra_op_checker *checker;
     const void *op;
-    const struct ra_case *of; /* NULL if it came from no catalogue */
-    const struct ra_site *site;
+    const struct ra_case *of;   /* NULL if it came from no catalogue */
+    const struct ra_site *site; /* may be NULL */
     struct ra_report *report;
+    bool text_is_plain; /* no symbol in it is spelt like a register, so the printer is a third view */
 
     bool modelled;
     bool legal;                    /* it keeps its own constraints, so that a decline can be held against rewrite_op */

@@ -11,7 +11,6 @@
 
 enum {
     CONSTRAINING = RA_EARLY | RA_IN_LIST | RA_ASCENDING | RA_CONSECUTIVE,
-    COMPARED = RA_ROLES | RA_IMPLICIT,
     /* Beside the field flags, in a summary of all fields: */
     HAS_RMW = 1 << 16,
     HAS_DISTINCT = 1 << 17,
@@ -19,36 +18,46 @@ enum {
     NONSENSE = 1 << 19
 };
 
-_Static_assert(RA_USE == 1, "the flag serves as an index");
+/* By a field's role and RA_IMPLICIT: which of its register's sentinels it gets, and what it adds to the summary. */
+enum { ROLE_BITS = RA_ROLES | RA_IMPLICIT, SENTINEL_BITS = 3 };
+#define KIND(flags) \
+    (!((flags) & RA_ROLES)   ? NONSENSE \
+     : (flags) & RA_IMPLICIT ? RA_SENTINEL_IF_IMPLICIT \
+     : !((flags) & RA_USE)   ? RA_SENTINEL_IF_DEF \
+                             : RA_SENTINEL_IF_USE | ((flags) & RA_WRITES ? HAS_RMW : 0))
+#define FOUR_KINDS(first) KIND(first), KIND((first) + 1), KIND((first) + 2), KIND((first) + 3)
+static const unsigned kinds[ROLE_BITS + 1] = {FOUR_KINDS(0), FOUR_KINDS(4), FOUR_KINDS(8), FOUR_KINDS(12)};
 
-/* Reads each field's sentinel off the stirred maps, and sums the fields up. Roles follow no pattern from one op to
- * the next, so they select by index and not by branch. */
+static ra_reg virtual_sentinel(const struct ra_op_checker *checker, struct ra_field field) {
+    enum ra_side side = field.flags & RA_USE ? RA_USES : RA_DEFS;
+    return field.flags & RA_IMPLICIT ? field.reg : ra_maps_get(&checker->stirred, side, field.reg);
+}
+
+/* Looks up each field's sentinel, and sums the fields up. Roles follow no pattern from one op to the next, so they
+ * select by index and not by branch. */
 static inline unsigned follow_stirred(const struct ra_op_checker *checker, const struct ra_effect *effect, ra_reg *to) {
-    const ra_reg *const targets[] = {checker->stirred.side[RA_DEFS].base, checker->stirred.side[RA_USES].base};
+    const struct ra_sentinels *sentinels = checker->sentinels;
     uint32_t register_count = checker->backend->register_count, class_count = checker->backend->class_count;
-    unsigned constraints = 0, distinct = 0, rmw = 0, blind = 0;
+    unsigned summary = 0, flags = 0, distinct = 0, targets = 0;
     for (uint32_t i = 0, count = effect->count; i < count; i++) {
         const struct ra_field *field = &effect->fields[i];
-        unsigned flags = field->flags, named = !(flags & RA_IMPLICIT);
-        ra_reg reg = field->reg, target;
-        if (!(flags & RA_ROLES) || field->reg_class > class_count)
-            return NONSENSE;
-        if (reg < register_count) {
-            target = targets[flags & RA_USE][reg];
-            blind |= named & checker->stirred_blindly[reg];
-        } else if (ra_is_virtual(reg)) {
-            target = ra_maps_get(&checker->stirred, flags & RA_USE ? RA_USES : RA_DEFS, reg);
-        } else {
-            return NONSENSE;
-        }
-        ra_reg change = (target ^ reg) * named;
-        to[i] = reg ^ change;
-        rmw |= change * (flags & RA_USE & (unsigned)((flags & RA_WRITES) != 0));
-        constraints |= flags;
+        unsigned kind = kinds[field->flags & ROLE_BITS];
+        summary |= kind;
+        flags |= field->flags;
         distinct |= field->distinct;
+        if (field->reg_class > class_count)
+            return NONSENSE;
+        if (field->reg < register_count)
+            targets |= to[i] = sentinels[field->reg].of[kind & SENTINEL_BITS];
+        else if (ra_is_virtual(field->reg))
+            to[i] = virtual_sentinel(checker, *field);
+        else
+            return NONSENSE;
     }
-    return (constraints & CONSTRAINING) | (distinct ? HAS_DISTINCT : 0U) | (rmw ? HAS_RMW : 0U) |
-           (blind ? NEEDS_SEARCH : 0U);
+    if (summary & NONSENSE)
+        return NONSENSE;
+    return (summary & HAS_RMW) | (flags & CONSTRAINING) | (distinct ? HAS_DISTINCT : 0U) |
+           (targets & RA_NO_SENTINEL ? NEEDS_SEARCH : 0U);
 }
 
 /* A def on the register of a read-modify-write field is renamed with it. */
@@ -94,16 +103,21 @@ static bool search_plan(struct ra_op_checker *checker, const struct ra_effect *e
     return true;
 }
 
-/* The summary, with NEEDS_SEARCH if `to` is no longer what the stirred maps give. */
-static inline unsigned plan(struct ra_op_checker *checker, const struct ra_effect *effect, ra_reg *to) {
-    unsigned summary = follow_stirred(checker, effect, to);
-    if (!summary || summary == NONSENSE)
-        return summary;
+/* Makes the sentinels keep the op's constraints. The summary gains NEEDS_SEARCH if they are no longer those of the
+ * stirred maps. */
+static unsigned amend(struct ra_op_checker *checker, const struct ra_effect *effect, ra_reg *to, unsigned summary) {
+    if (summary == NONSENSE)
+        return NONSENSE;
     if (summary & HAS_RMW)
         follow_rmw(effect, to);
-    if ((summary & (CONSTRAINING | HAS_DISTINCT)) && !ra_constraints_hold(checker->backend, effect, to))
-        summary |= NEEDS_SEARCH;
-    return (summary & NEEDS_SEARCH) && !search_plan(checker, effect, to) ? NONSENSE : summary;
+    if (!(summary & NEEDS_SEARCH) && (summary == HAS_RMW || ra_constraints_hold(checker->backend, effect, to)))
+        return summary;
+    return search_plan(checker, effect, to) ? summary | NEEDS_SEARCH : NONSENSE;
+}
+
+static inline unsigned plan(struct ra_op_checker *checker, const struct ra_effect *effect, ra_reg *to) {
+    unsigned summary = follow_stirred(checker, effect, to);
+    return summary ? amend(checker, effect, to, summary) : 0;
 }
 
 bool ra_screen_plan(struct ra_op_checker *checker, const struct ra_effect *effect, ra_reg *to) {
@@ -140,7 +154,7 @@ static inline bool arrived(struct ra_op_checker *checker, const void *op, const 
     uint32_t difference = 0;
     for (uint32_t i = 0; i < before->count; i++)
         difference |= (after->fields[i].reg ^ (to ? to[i] : before->fields[i].reg)) |
-                      ((after->fields[i].flags ^ before->fields[i].flags) & COMPARED);
+                      ((after->fields[i].flags ^ before->fields[i].flags) & ROLE_BITS);
     return !difference;
 }
 

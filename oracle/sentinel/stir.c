@@ -36,13 +36,14 @@ static uint32_t sort_into_rings(const struct ra_op_checker *checker, uint64_t *k
 static void set_targets(struct ra_op_checker *checker, ra_reg reg, ra_reg as_use, ra_reg as_def) {
     ra_maps_set_base(&checker->stirred, RA_USES, reg, as_use);
     ra_maps_set_base(&checker->stirred, RA_DEFS, reg, as_def);
+    checker->sentinels[reg] = (struct ra_sentinels){{as_use, as_def, reg}};
 }
 
 static void stir_in_bank(struct ra_op_checker *checker, ra_reg reg) {
     struct ra_registers bank = ra_assigner_pools(checker->assigner)->bank_of[reg];
     uint32_t rank = ra_pool_rank(bank, reg), def_step = bank.count < SMALLEST_RING ? 1 : 2;
     set_targets(checker, reg, bank.at[(rank + 1) % bank.count], bank.at[(rank + def_step) % bank.count]);
-    checker->stirred_blindly[reg] = true;
+    checker->sentinels[reg] = (struct ra_sentinels){{RA_NO_SENTINEL, RA_NO_SENTINEL, reg}};
 }
 
 static void stir_ring(struct ra_op_checker *checker, const uint64_t *ring, uint32_t size) {
@@ -57,10 +58,12 @@ static void stir_ring(struct ra_op_checker *checker, const uint64_t *ring, uint3
 
 bool ra_stir(struct ra_op_checker *checker) {
     uint32_t register_count = checker->backend->register_count;
-    checker->stirred_blindly = calloc((size_t)register_count + 1, sizeof *checker->stirred_blindly);
+    checker->sentinels = calloc((size_t)register_count + 1, sizeof *checker->sentinels);
     uint64_t *keys = malloc(((size_t)register_count + 1) * sizeof *keys);
-    bool ok = checker->stirred_blindly && keys;
+    bool ok = checker->sentinels && keys;
     if (ok) {
+        for (ra_reg reg = 0; reg < register_count; reg++)
+            set_targets(checker, reg, reg, reg);
         uint32_t count = sort_into_rings(checker, keys);
         for (uint32_t start = 0, end = 0; start < count; start = end) {
             while (end < count && keys[end] >> REGISTER_BITS == keys[start] >> REGISTER_BITS)

@@ -1,7 +1,6 @@
 /* Checks a whole catalogue: each case as it stands, then with each field on each register that it may hold, then
  * with each legal pair of fields on one register; and that no modelled opcode goes without a case. */
 #include "oracle/sentinel/examine.h"
-#include "oracle/sentinel/missing.h"
 
 /* A larger class is sampled evenly, both ends included. */
 enum { REGISTERS_SWEPT = 64 };
@@ -19,11 +18,13 @@ static bool goes_on(const struct variation *variation) {
 
 /* A variant is an op in its own right, and its own examination names a fault better than the way to it would. */
 static void examine_variant(struct variation *variation, const void *op, const ra_reg *to) {
-    struct ra_exam *base = &variation->exam, exam;
+    struct ra_exam *base = &variation->exam;
     if (ra_screen(base->checker, op, RA_WHOLE_OP))
         return;
     struct ra_case assigned = ra_case_assigned(base->of, &base->effect, to);
-    variation->status = ra_examine(&exam, base->checker, op, &assigned, base->site, base->report, variation->error);
+    struct ra_exam exam = {
+        .checker = base->checker, .op = op, .of = &assigned, .site = base->site, .report = base->report};
+    variation->status = ra_examine(&exam, variation->error);
     base->faulty |= exam.faulty;
 }
 
@@ -98,15 +99,14 @@ static void join_all_fields(struct variation *variation) {
 
 enum ra_status ra_sentinel_case(struct ra_op_checker *checker, const struct ra_visit *visit, struct ra_report *report,
                                 bool *checked, struct ra_error *error) {
-    struct variation variation;
+    struct variation variation = {
+        .exam = {checker, visit->op, visit->of, &(struct ra_site){.op = visit->text}, report, .text_is_plain = true},
+        .error = error};
     struct ra_exam *exam = &variation.exam;
-    struct ra_site site = {.op = visit->text};
     *checked = false;
-    variation.error = error;
-    variation.status = ra_examine(exam, checker, visit->op, visit->of, &site, report, error);
+    variation.status = ra_examine(exam, error);
     if (variation.status != RA_OK)
         return variation.status;
-    ra_seek_in_text(exam);
     for (uint32_t i = 0; i < exam->effect.count; i++)
         if (is_free(exam, i))
             pair_field(&variation, i);
