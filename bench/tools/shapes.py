@@ -81,14 +81,26 @@ def all_findings(ops: int) -> Lines:
         yield f"  %{i} = load {i}\n  store %{i}", f"  r0 = load {i}\n  r0 = copy [{i}]\n  store r0"
 
 
+def thumb2(ops: int) -> Lines:
+    """A listing, with a value spilled across each of its branches."""
+    yield "f:\n  mov %0, r0", "f:\n  sub sp, #8"
+    for i in range(ops // 5):
+        value, sum_ = f"%{2 * i + 1}", f"%{2 * i + 2}"
+        yield (f"  ldr {value}, [%0, #{i % 1024 * 4}]\n  cmp {value}, #0\n  beq .L{i}",
+               f"  ldr r3, [r0, #{i % 1024 * 4}]\n  str r3, [sp]\n  cmp r3, #0\n  beq .L{i}")
+        yield f".L{i}:\n  add {sum_}, {value}, %0", f".L{i}:\n  ldr r2, [sp]\n  add r3, r2, r0"
+        yield f"  str {sum_}, [%0]", "  str r3, [r0]"
+    yield "  bx lr", "  add sp, #8\n  bx lr"
+
+
 SHAPES: list[Callable[[int], Lines]] = [
-    loop_nest, switch, irreducible, live_values, huge_block, tiny_functions, all_findings]
+    loop_nest, switch, irreducible, live_values, huge_block, tiny_functions, all_findings, thumb2]
 
 
 def main(name: str, size: str) -> None:
     shape = next(shape for shape in SHAPES if shape.__name__ == name)
     with open("before.ops", "w") as before, open("after.ops", "w") as after:
-        for texts in [both(".target generic"), *shape(int(size))]:
+        for texts in [both(".target thumb2" if shape is thumb2 else ".target generic"), *shape(int(size))]:
             for file, text in zip((before, after), texts):
                 print(text, file=file)
 
