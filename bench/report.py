@@ -9,12 +9,12 @@ MOST_GROWTH = 12  # in time or memory, for ten times the size
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"]
 WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 480, 250, 64, 36, 26, 44
 STYLE = """
-body { font: 15px/1.45 system-ui, sans-serif; max-width: 1000px; margin: 2em auto; padding: 0 1em; color: #222 }
+body { font: 15px/1.45 system-ui, sans-serif; max-width: 1200px; margin: 2em auto; padding: 0 1em; color: #222 }
 h2 { margin: 2em 0 0; font-size: 1.15em } h2 + p { margin: .2em 0 }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; display: block; overflow-x: auto }
-th, td { padding: .15em .8em; text-align: right; border-bottom: 1px solid #ddd }
+th, td { padding: .15em .8em; text-align: right; white-space: nowrap; border-bottom: 1px solid #ddd }
 th:first-child, td:first-child { text-align: left }
-svg { width: 480px; max-width: 100%; font-size: 12px } svg line { stroke: #e4e4e4 } .problem { color: #b00020 }
+svg { width: 540px; max-width: 100%; font-size: 12px } svg line { stroke: #e4e4e4 } .problem { color: #b00020 }
 """
 
 
@@ -32,9 +32,11 @@ def series(result: Result, name: str) -> list[Measurement]:
 
 
 def growth(result: Result, point: Measurement) -> float | None:
-    """How many times the time or the memory, whichever grew more, ten times the size cost to get here."""
+    """How many times the CPU time or the memory, whichever grew more, ten times the size cost to get here."""
     earlier = [other for other in series(result, point.implementation) if other.size * 10 == point.size]
-    return max(point.seconds / earlier[0].seconds, point.peak_kib / earlier[0].peak_kib) if earlier else None
+    if not earlier or not earlier[0].cpu_seconds:
+        return None
+    return max(point.cpu_seconds / earlier[0].cpu_seconds, point.peak_kib / earlier[0].peak_kib)
 
 
 def is_baseline(result: Result, point: Measurement) -> bool:
@@ -64,7 +66,7 @@ def winner_row(result: Result) -> list[str]:
     best, *rest = sorted((point for point in rivals if point.size == size), key=lambda point: point.seconds)
     return [result.task.name, f"{size:,} {result.task.unit}", best.implementation, duration(best.seconds),
             mebibytes(best.peak_kib / 1024), against_baseline(result, best),
-            ", ".join(f"{point.implementation} {point.seconds / best.seconds:.2f} ×" for point in rest)]
+            "; ".join(f"{point.implementation}: {point.seconds / best.seconds:.2f} ×" for point in rest)]
 
 
 def winner_rows(results: list[Result]) -> list[list[str]]:
@@ -138,7 +140,7 @@ def page(results: list[Result], about: dict[str, str]) -> str:
         '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">',
         f"<title>racheck benchmarks</title><style>{STYLE}</style><h1>racheck benchmarks</h1>",
         "<p>" + "<br>".join(f"<b>{key.title()}:</b> {escape(value)}" for key, value in about.items()) + "</p>",
-        "<p>Times are medians, and both axes are logarithmic. Growth is the cost of ten times the size, in time or in "
-        "memory, whichever rose more.</p>",
+        "<p>Times are medians, and both axes are logarithmic. Growth is the cost of ten times the size, in CPU time or "
+        "in memory, whichever rose more.</p>",
         table([head] + [[f'<a href="#{name}">{name}</a>', *rest] for name, *rest in rows]),
         *map(section, results), ""])

@@ -50,7 +50,7 @@ enum ra_status function_files_read(struct run *run, struct input *inputs, uint32
     files->worker_count = run->workers;
     if (!files->are_generic)
         return read_listings(run, files);
-    uint32_t grain = total_size(files) > 10 * (size_t)BYTES_PER_MILLISECOND ? 1 : count;
+    uint32_t grain = inputs[0].source.size > BYTES_WORTH_A_THREAD ? 1 : count;
     return run_jobs(run, &(struct jobs){"files", count, grain, index_dump, files});
 }
 

@@ -7,7 +7,7 @@
 
 #include <racheck/allocation.h>
 
-enum { MOST_FUNCTION_FILES = 2 };
+enum { MOST_FUNCTION_FILES = 2, BYTES_WORTH_A_THREAD = 1 << 20 };
 
 /* What one thread keeps from function to function. The last two serve listings, the others generic dumps. */
 struct function_worker {
