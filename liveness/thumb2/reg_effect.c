@@ -120,8 +120,7 @@ static unsigned classify(enum t2_opcode opcode) {
     case T2_ASRL: case T2_LSLL: case T2_LSRL:
         return UPDATES | EVEN_AND_ODD;
 
-    case T2_LDR: case T2_ADR:
-        return DEFINES;
+    case T2_ADR: case T2_LDR:
     case T2_LDRB: case T2_LDRH: case T2_LDRSB: case T2_LDRSH: case T2_LDRT: case T2_LDRBT: case T2_LDRHT:
     case T2_LDRSBT: case T2_LDRSHT: case T2_LDREX: case T2_LDREXB: case T2_LDREXH: case T2_LDA: case T2_LDAB:
     case T2_LDAH: case T2_LDAEX: case T2_LDAEXB: case T2_LDAEXH: case T2_VLDR: case T2_VLDRB: case T2_VLDRH:
@@ -395,7 +394,7 @@ static void add_status(const struct t2_op *op, struct ra_effect *effect, unsigne
     static const ra_reg in_bit_order[] = {T2_FLAGS, T2_SATURATED, T2_GE, T2_FPSCR, T2_SP, T2_LR};
     unsigned roles = facts & SIDE_REGISTER_BITS;
     roles |= op->sets_flags ? facts >> 16 & RA_RMW : 0;
-    roles |= (op->condition != T2_ALWAYS) | (op->shift == T2_SHIFT_RRX) ? READS_FLAGS : 0U;
+    roles |= op->condition != T2_ALWAYS || op->shift == T2_SHIFT_RRX ? READS_FLAGS : 0U;
     while (roles) {
         unsigned at = (unsigned)__builtin_ctz(roles) & ~1U;
         ra_effect_add(effect, in_bit_order[at / 2], under_condition(op, roles >> at & RA_RMW) | RA_IMPLICIT);
