@@ -25,16 +25,19 @@ static bool is_absent(const struct ra_exam *exam, const struct ra_observation *s
 /* A field that did not follow its own map may follow the other, or none. */
 static void diagnose_field(struct ra_exam *exam, const struct ra_question *question, const struct ra_observation *seen,
                            uint32_t field) {
-    unsigned habits = seen->fitting[field];
-    struct ra_question other = *question;
+    unsigned habits = seen->fitting[field] & exam->habits[field];
+    struct ra_question other = *question, shown = *question;
     struct ra_observation more;
     for (other.through = RA_THROUGH_OTHER_MAP; other.to && other.through <= RA_THROUGH_BOTH_MAPS; other.through++) {
         ra_ask(exam, &other, &more);
-        if (more.outcome == RA_CALL_ACCEPTED && (habits & more.fitting[field]))
-            habits &= more.fitting[field];
+        if (more.outcome != RA_CALL_ACCEPTED || !(habits & more.fitting[field]))
+            continue;
+        if ((habits & ~(unsigned)more.fitting[field] & RA_STAYS) && other.through == RA_THROUGH_OTHER_MAP)
+            shown = other;
+        habits &= more.fitting[field];
     }
     bool absent = question->to && is_absent(exam, seen, field);
-    ra_blame_field(exam, question, ra_symptom_of(exam->effect.fields[field].flags, habits, absent), field);
+    ra_blame_field(exam, &shown, ra_symptom_of(exam->effect.fields[field].flags, habits, absent), field);
 }
 
 static void diagnose_shape(struct ra_exam *exam, const struct ra_question *question,

@@ -233,7 +233,8 @@ static void describe_expected(const struct ra_exam *exam, const struct ra_questi
     const struct ra_backend *backend = exam->checker->backend;
     void *scratch = exam->checker->scratch[RA_FOR_BUILT];
     bool expressible;
-    void *built = question->to ? ra_exam_build(exam, question->to, scratch, &expressible) : NULL;
+    bool assigns = question->to && question->through == RA_THROUGH_OWN_MAP;
+    void *built = assigns ? ra_exam_build(exam, question->to, scratch, &expressible) : NULL;
     const void *model = question->to ? built : exam->op;
     bool printed = model && ra_op_print(backend, model, text);
     struct ra_effect expected;

@@ -116,6 +116,7 @@ static void blame(struct trial *trial, const struct ra_recorded_call *call, stru
     struct ra_text effect = {0}, maps = {0}, result = {0};
     print_effect(trial, &trial->op->effect, &effect);
     print_list(trial, "rmw", trial->op->rmw, &effect);
+    print_list(trial, "early", trial->op->early, &effect);
     print_map(trial, "defs=", call->defs, &maps);
     print_map(trial, " uses=", call->uses, &maps);
     if (!call->declined)

@@ -91,9 +91,40 @@ static bool slide_list(const struct ra_op_checker *checker, const struct ra_effe
     return ra_constraints_hold(checker->backend, effect, to);
 }
 
+static bool is_taken(const struct ra_effect *effect, const ra_reg *to, ra_reg reg) {
+    bool taken = false;
+    for (uint32_t i = 0; i < effect->count; i++)
+        taken |= to[i] == reg || effect->fields[i].reg == reg;
+    return taken;
+}
+
+/* Spares it too for a register with too few like it to have sentinels: its field takes one that the op leaves free. */
+static bool fill_gaps(const struct ra_op_checker *checker, const struct ra_effect *effect, ra_reg *to) {
+    for (uint32_t i = 0; i < effect->count; i++) {
+        if (to[i] != RA_NO_SENTINEL)
+            continue;
+        struct ra_field field = effect->fields[i];
+        struct ra_registers pool = ra_pool_of(ra_assigner_pools(checker->assigner), field);
+        uint32_t next = 0;
+        while (next < pool.count && is_taken(effect, to, pool.at[next]))
+            next++;
+        if (next == pool.count)
+            return false;
+        for (uint32_t j = i; j < effect->count; j++) {
+            struct ra_field other = effect->fields[j];
+            if (other.reg != field.reg || (other.flags & RA_IMPLICIT))
+                continue;
+            if (other.reg_class != field.reg_class)
+                return false;
+            if ((other.flags & RA_USE) == (field.flags & RA_USE))
+                to[j] = pool.at[next];
+        }
+    }
+    follow_rmw(effect, to);
+    return ra_constraints_hold(checker->backend, effect, to);
+}
+
 static bool search_plan(struct ra_op_checker *checker, const struct ra_effect *effect, ra_reg *to) {
-    if (slide_list(checker, effect, to))
-        return true;
     ra_wishes_fill(checker->wishes, effect, RA_WISH_MOVE);
     if (!ra_assign(checker->assigner, effect, checker->wishes, 0, to))
         return false;
@@ -112,7 +143,8 @@ static unsigned amend(struct ra_op_checker *checker, const struct ra_effect *eff
         follow_rmw(effect, to);
     if (!(summary & NEEDS_SEARCH) && (summary == HAS_RMW || ra_constraints_hold(checker->backend, effect, to)))
         return summary;
-    return search_plan(checker, effect, to) ? summary | NEEDS_SEARCH : NONSENSE;
+    bool planned = summary & RA_IN_LIST ? slide_list(checker, effect, to) : fill_gaps(checker, effect, to);
+    return planned || search_plan(checker, effect, to) ? summary | NEEDS_SEARCH : NONSENSE;
 }
 
 static inline unsigned plan(struct ra_op_checker *checker, const struct ra_effect *effect, ra_reg *to) {

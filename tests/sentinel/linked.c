@@ -177,9 +177,9 @@ Test(linked, a_finding_shows_both_beliefs_the_maps_and_the_result) {
     cr_expect_str_eq(finding->measured, "field=1 reg_effect=def seen=use");
     cr_assert_eq(finding->note_count, 4);
     cr_expect_str_eq(finding->notes[0].text, "reg_effect: addi x0, x1, #0 (defs=x0 uses=x1)");
-    cr_expect_str_eq(finding->notes[1].text, "maps: defs=x0:x2,x1:x1 uses=x0:x0,x1:x1");
-    cr_expect_str_eq(finding->notes[2].text, "result: addi x0, x1, #0 (defs=x0 uses=x1)");
-    cr_expect_str_eq(finding->notes[3].text, "expected: addi x2, x1, #0 (defs=x2 uses=x1)");
+    cr_expect_str_eq(finding->notes[1].text, "maps: defs=x0:x0,x1:x1 uses=x0:x2,x1:x1");
+    cr_expect_str_eq(finding->notes[2].text, "result: addi x2, x1, #0 (defs=x2 uses=x1)");
+    cr_expect_str_eq(finding->notes[3].text, "expected: defs=x0 uses=x1");
     ra_report_free(report);
 }
 

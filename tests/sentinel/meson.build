@@ -2,7 +2,7 @@ sentinel_fixtures = static_library('sentinel_fixtures', 'mutant.c', 'toy.c', dep
 
 test(
   'sentinel',
-  executable('sentinel_tests', 'linked.c', 'recorded.c', link_with: sentinel_fixtures, dependencies: test_deps),
+  executable('sentinel_tests', 'assignment.c', 'linked.c', 'recorded.c', link_with: sentinel_fixtures, dependencies: test_deps),
   timeout: 120,
 )
 test(

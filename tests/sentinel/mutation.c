@@ -19,7 +19,7 @@ enum row {
     SWAPS,
     ALTERS,
     PHANTOM,
-    ONE_SHAPE,
+    ONE_SHAPE, /* this and the rest need the catalogue */
     WHEN_SHARED,
     BOTH_IGNORE,
     ROW_COUNT
@@ -41,6 +41,7 @@ struct campaign {
     struct ra_effect effect; /* the honest one, of the selected case */
     struct {
         uint32_t mutants, found, named;
+        uint32_t found_alone, passed_alone; /* by the check of a single op, as in a listing */
     } rows[ROW_COUNT];
     uint32_t last_opcode;
     uint64_t last_shape;
@@ -66,8 +67,14 @@ static void inject(struct campaign *campaign, const struct ra_visit *honest, enu
     bool checked;
     if (ra_sentinel_case(campaign->checker, &visit, campaign->report, &checked, NULL) != RA_OK)
         cr_assert_fail("no verdict on `%s` with: %s", honest->text, row_names[row]);
-    backend->free_op(backend->context, op);
     score(campaign, row, rule, honest->text);
+    if (row < ONE_SHAPE) {
+        ra_sentinel_op(campaign->checker, op, NULL, 0, NULL, campaign->report, &checked, NULL);
+        campaign->rows[row].found_alone += campaign->report->findings.count > 0;
+        campaign->rows[row].passed_alone += checked && !campaign->report->findings.count;
+        ra_report_clear(campaign->report);
+    }
+    backend->free_op(backend->context, op);
 }
 
 static bool is_free(const struct campaign *campaign, uint32_t field) {
@@ -195,10 +202,13 @@ static void require_every_mutant_found(const char *title, const struct ra_backen
     campaign->report = ra_report_new();
     cr_assert_eq(ra_op_checker_new(&campaign->mutant.backend, &campaign->checker, NULL), RA_OK);
     cr_assert_eq(ra_catalogue_walk(backend, NULL, inject_into_case, campaign, NULL), RA_OK);
-    printf("\n%-36s %8s %8s %10s\n", title, "mutants", "found", "exact rule");
+    printf("\n%-36s %8s %8s %10s %10s\n", title, "mutants", "found", "exact rule", "single op");
     for (enum row row = 0; row < ROW_COUNT; row++) {
         uint32_t mutants = campaign->rows[row].mutants;
-        printf("%-36s %8u %8u %10u\n", row_names[row], mutants, campaign->rows[row].found, campaign->rows[row].named);
+        printf("%-36s %8u %8u %10u", row_names[row], mutants, campaign->rows[row].found, campaign->rows[row].named);
+        printf(row < ONE_SHAPE ? " %10u\n" : "\n", campaign->rows[row].found_alone);
+        /* Alone, a decline of `blx r0` may be for the sake of the argument in r0, and leaves the op unchecked. */
+        cr_expect_eq(campaign->rows[row].passed_alone, 0, "%s: %s", title, row_names[row]);
         cr_expect(mutants > 0 && campaign->rows[row].found == mutants, "%s: %s", title, row_names[row]);
         cr_expect(campaign->rows[row].named * 2 > mutants, "%s: %s is misnamed", title, row_names[row]);
     }
