@@ -5,7 +5,7 @@
 
 #include "ra/backend.h"
 
-void ra_view_meaning(struct ra_op_view *view, const struct ra_backend *backend, const void *op) {
+void ra_ask_meaning(struct ra_op_view *view, const struct ra_backend *backend, const void *op) {
     view->meaning = (struct ra_meaning){.effect = &view->effect, .moves = view->moves};
     if (backend->meaning)
         backend->meaning(backend->context, op, &view->meaning);
@@ -41,20 +41,20 @@ static bool add_target(struct ra_cfg *graph, struct ra_cfg_op *step, uint32_t ta
     return ra_vec_push(&graph->targets, target);
 }
 
-static bool is_own_name(const struct ra_cfg *graph, struct ra_span name) {
+static bool is_own_name(const struct ra_cfg *graph, struct ra_view name) {
     const char *own = graph->symbols.code->name;
-    return (own && ra_span_equal(name, ra_span_of(own))) || ra_find_label(&graph->symbols, name, 0);
+    return (own && ra_view_equal(name, ra_view_of(own))) || ra_find_label(&graph->symbols, name, 0);
 }
 
 /* `1c <f+0x1c>`. Before linking, an op that refers to another function holds no true address: one disassembler then
  * names the callee beside it, and the other shows the op going to itself. */
 static uint32_t resolve_address(const struct ra_cfg *graph, struct ra_cfg_op *step) {
-    struct ra_span name = step->target, number = ra_span_take_until(&name, '<');
-    name = ra_span_take_until(&name, '>');
+    struct ra_view name = step->target, number = ra_view_take_until(&name, '<');
+    name = ra_view_take_until(&name, '>');
     uint64_t address = 0;
     if (step->item->symbol)
-        name = (struct ra_span){step->item->symbol, step->item->symbol_length};
-    bool is_inner = ra_span_find(name, "+") || !name.length;
+        name = (struct ra_view){step->item->symbol, step->item->symbol_length};
+    bool is_inner = ra_view_find(name, "+") || !name.length;
     if (!is_inner)
         step->callee = name;
     if (step->item->symbol || !ra_parse_number(number, 16, &address) || address == step->item->address ||
@@ -69,7 +69,7 @@ static uint32_t resolve(const struct ra_cfg *graph, uint32_t index) {
         return resolve_address(graph, step);
     step->callee = step->target;
     const struct ra_label *label = ra_find_label(&graph->symbols, step->target, item_of(graph, index));
-    return label ? label->op : ra_span_is(step->target, ".") ? index : RA_NONE;
+    return label ? label->op : ra_view_is(step->target, ".") ? index : RA_NONE;
 }
 
 static bool is_padding(const struct ra_backend *backend, const struct ra_cfg_op *step) {
@@ -95,7 +95,7 @@ static uint32_t first_datum_after(const struct ra_symbols *symbols, uint32_t ite
 static bool add_named_entries(struct ra_cfg *graph, struct ra_cfg_op *step, uint32_t first, uint32_t end) {
     for (uint32_t i = first; i < end; i++) {
         const struct ra_datum *datum = &graph->symbols.data.at[i];
-        struct ra_span expression = datum->text;
+        struct ra_view expression = datum->text;
         const struct ra_label *label = ra_find_label(&graph->symbols, ra_take_symbol(&expression), datum->item);
         if (label && label->op != RA_NONE && !add_target(graph, step, label->op))
             return false;
@@ -134,7 +134,7 @@ static bool add_table(struct ra_cfg *graph, const struct ra_backend *backend, ui
         return add_named_entries(graph, step, first, end);
     struct ra_op_view view;
     view.effect.count = 0;
-    ra_view_meaning(&view, backend, step->item->op);
+    ra_ask_meaning(&view, backend, step->item->op);
     return !view.meaning.table_entry_size || add_numbered_entries(graph, step, &view.meaning, first, end);
 }
 

@@ -9,8 +9,8 @@
 /* One op. A target equal to the number of steps is the end of the function. */
 struct ra_cfg_op {
     const struct ra_item *item;
-    struct ra_span target; /* as the op spells it */
-    struct ra_span callee; /* of a call or tail call; empty where the listing does not say */
+    struct ra_view target; /* as the op spells it */
+    struct ra_view callee; /* of a call or tail call; empty where the listing does not say */
     uint32_t first_target, target_count;
     uint32_t label; /* the item of a label on it, or RA_NONE */
     enum ra_flow_kind kind;
@@ -43,6 +43,6 @@ struct ra_op_view {
 };
 
 /* Calls `meaning`, if the backend has one, on the effect that the view already holds. */
-void ra_view_meaning(struct ra_op_view *view, const struct ra_backend *backend, const void *op);
+void ra_ask_meaning(struct ra_op_view *view, const struct ra_backend *backend, const void *op);
 
 #endif

@@ -4,22 +4,22 @@ static bool is_symbol_character(char c) {
     return ra_is_letter(c) || ra_is_digit(c) || c == '_' || c == '.' || c == '$' || (unsigned char)c > '\x7f';
 }
 
-struct ra_span ra_take_symbol(struct ra_span *expression) {
+struct ra_view ra_take_symbol(struct ra_view *expression) {
     while (expression->length && !is_symbol_character(expression->at[0]))
-        *expression = ra_span_after(*expression, 1);
-    struct ra_span symbol = {expression->at, 0};
+        *expression = ra_view_after(*expression, 1);
+    struct ra_view symbol = {expression->at, 0};
     while (symbol.length < expression->length && is_symbol_character(symbol.at[symbol.length]))
         symbol.length++;
-    *expression = ra_span_after(*expression, symbol.length);
+    *expression = ra_view_after(*expression, symbol.length);
     return symbol;
 }
 
-bool ra_parse_number(struct ra_span text, unsigned base, uint64_t *number) {
-    bool is_negative = ra_span_starts(text, "-");
-    text = ra_span_trim(ra_span_after(text, is_negative || ra_span_starts(text, "+")));
-    if (ra_span_starts(text, "0x")) {
+bool ra_parse_number(struct ra_view text, unsigned base, uint64_t *number) {
+    bool is_negative = ra_view_starts(text, "-");
+    text = ra_view_trim(ra_view_after(text, is_negative || ra_view_starts(text, "+")));
+    if (ra_view_starts(text, "0x")) {
         base = 16;
-        text = ra_span_after(text, 2);
+        text = ra_view_after(text, 2);
     }
     uint64_t value = 0;
     for (size_t i = 0; i < text.length; i++) {
@@ -33,28 +33,28 @@ bool ra_parse_number(struct ra_span text, unsigned base, uint64_t *number) {
 }
 
 /* The size of each of a directive's values. Other directives count as one word that is no number. */
-static uint32_t value_size(struct ra_span directive) {
+static uint32_t value_size(struct ra_view directive) {
     static const struct {
         const char *name;
         uint32_t size;
     } sizes[] = {{".byte", 1}, {".short", 2}, {".hword", 2}, {".2byte", 2}, {".word", 4},
                  {".long", 4}, {".4byte", 4}, {".int", 4},   {".quad", 8},  {".8byte", 8}};
     for (size_t i = 0; i < RA_COUNT_OF(sizes); i++)
-        if (ra_span_is(directive, sizes[i].name))
+        if (ra_view_is(directive, sizes[i].name))
             return sizes[i].size;
     return 0;
 }
 
 static bool add_data(struct ra_symbols *symbols, uint32_t index) {
     const struct ra_item *item = &symbols->code->items[index];
-    struct ra_span whole = ra_span_trim(ra_item_text(item)), values = whole;
-    uint32_t size = value_size(ra_span_take_word(&values));
+    struct ra_view whole = ra_view_trim(ra_item_text(item)), values = whole;
+    uint32_t size = value_size(ra_view_take_word(&values));
     struct ra_datum datum = {.item = index, .size = size ? size : 4, .position = item->address};
     if (!item->has_address)
         datum.position =
             symbols->data.count ? ra_vec_last(&symbols->data)->position + ra_vec_last(&symbols->data)->size : 0;
     do {
-        datum.text = size ? ra_span_take_until(&values, ',') : whole;
+        datum.text = size ? ra_view_take_until(&values, ',') : whole;
         datum.is_number = !item->symbol && ra_parse_number(datum.text, 10, &datum.number);
         if (!ra_vec_push(&symbols->data, datum))
             return false;
@@ -63,7 +63,7 @@ static bool add_data(struct ra_symbols *symbols, uint32_t index) {
     return true;
 }
 
-static uint64_t hash_of(struct ra_span name) {
+static uint64_t hash_of(struct ra_view name) {
     return XXH3_64bits(name.at, name.length);
 }
 
@@ -104,16 +104,16 @@ void ra_symbols_free(struct ra_symbols *symbols) {
 }
 
 /* +1 for `1f`, -1 for `1b`, 0 for any other name. */
-static int direction_of(struct ra_span name) {
+static int direction_of(struct ra_view name) {
     uint64_t number = 0;
     if (name.length < 2 || !ra_is_digit(name.at[0]) ||
-        !ra_parse_number((struct ra_span){name.at, name.length - 1}, 10, &number))
+        !ra_parse_number((struct ra_view){name.at, name.length - 1}, 10, &number))
         return 0;
     char last = ra_lower(name.at[name.length - 1]);
     return (last == 'f') - (last == 'b');
 }
 
-const struct ra_label *ra_find_label(const struct ra_symbols *symbols, struct ra_span name, uint32_t from) {
+const struct ra_label *ra_find_label(const struct ra_symbols *symbols, struct ra_view name, uint32_t from) {
     int direction = direction_of(name);
     name.length -= direction != 0;
     const struct ra_label *nearest = NULL;
@@ -123,7 +123,7 @@ const struct ra_label *ra_find_label(const struct ra_symbols *symbols, struct ra
         const struct ra_label *label = &symbols->labels.at[id];
         int64_t distance = direction ? ((int64_t)label->item - from) * direction : label->item;
         if (distance >= 0 && distance < least &&
-            ra_span_equal(name, ra_item_text(&symbols->code->items[label->item]))) {
+            ra_view_equal(name, ra_item_text(&symbols->code->items[label->item]))) {
             nearest = label;
             least = distance;
         }
