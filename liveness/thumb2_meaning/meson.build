@@ -1,0 +1,1 @@
+library_sources += files('flags.c', 'meaning.c', 'moves.c')
