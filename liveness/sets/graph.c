@@ -49,7 +49,8 @@ static bool is_own_name(const struct ra_cfg *graph, struct ra_view name) {
 /* `1c <f+0x1c>`. Before linking, an op that refers to another function holds no true address: one disassembler then
  * names the callee beside it, and the other shows the op going to itself. */
 static uint32_t resolve_address(const struct ra_cfg *graph, struct ra_cfg_op *step) {
-    struct ra_view name = step->target, number = ra_view_take_until(&name, '<');
+    struct ra_view name = ra_item_text(step->item), target = step->target, number = ra_view_take_until(&target, '<');
+    ra_view_take_until(&name, '<');
     name = ra_view_take_until(&name, '>');
     uint64_t address = 0;
     if (step->item->symbol)

@@ -9,10 +9,26 @@
 #define SINGLE(n) {T2_S0 + (n), (n) == 0, (n) < 8}
 
 /* The procedure call standard, with floating-point arguments in registers. */
-static const struct ra_argument arguments[] = {
-    {T2_R0, true, true}, {T2_R0 + 1, false, true}, {T2_R0 + 2, false, false}, {T2_R0 + 3, false, false},
-    SINGLE(0), SINGLE(1), SINGLE(2), SINGLE(3), SINGLE(4), SINGLE(5), SINGLE(6), SINGLE(7),
-    SINGLE(8), SINGLE(9), SINGLE(10), SINGLE(11), SINGLE(12), SINGLE(13), SINGLE(14), SINGLE(15)};
+static const struct ra_argument arguments[] = {{T2_R0, true, true},
+                                               {T2_R0 + 1, false, true},
+                                               {T2_R0 + 2, false, false},
+                                               {T2_R0 + 3, false, false},
+                                               SINGLE(0),
+                                               SINGLE(1),
+                                               SINGLE(2),
+                                               SINGLE(3),
+                                               SINGLE(4),
+                                               SINGLE(5),
+                                               SINGLE(6),
+                                               SINGLE(7),
+                                               SINGLE(8),
+                                               SINGLE(9),
+                                               SINGLE(10),
+                                               SINGLE(11),
+                                               SINGLE(12),
+                                               SINGLE(13),
+                                               SINGLE(14),
+                                               SINGLE(15)};
 
 static const struct ra_convention convention = {.stack_pointer = T2_SP,
                                                 .link_register = T2_LR,
@@ -84,7 +100,8 @@ static void describe_literal(struct t2_op *op, struct ra_meaning *meaning) {
     meaning->has_literal = true;
     meaning->literal_label = op->symbol;
     meaning->literal_label_length = op->symbol_length;
-    meaning->literal_offset = op->symbol ? 0 : (int32_t)((op->opcode == T2_SUB ? -op->constant : op->constant) + PC_AHEAD);
+    meaning->literal_offset =
+        op->symbol ? 0 : (int32_t)((op->opcode == T2_SUB ? -op->constant : op->constant) + PC_AHEAD);
     meaning->literal_size = literal_size(op);
     meaning->effect->count = op->count - (uint32_t)from_pc;
     respell(op, takes_address ? T2_ADR : op->opcode, T2_MODE_LABEL);
@@ -94,7 +111,8 @@ static void describe_literal(struct t2_op *op, struct ra_meaning *meaning) {
 
 static bool is_pure(const struct t2_op *op, const struct ra_effect *effect) {
     for (uint32_t i = 0; i < effect->count; i++)
-        if (effect->fields[i].reg == T2_PC || (effect->fields[i].reg > T2_FLAGS && !t2_is_virtual(effect->fields[i].reg)))
+        if (effect->fields[i].reg == T2_PC ||
+            (effect->fields[i].reg > T2_FLAGS && !t2_is_virtual(effect->fields[i].reg)))
             return false;
     // clang-format off
     switch (t2_family_of(op)) {
@@ -139,9 +157,9 @@ static bool commutes(const struct t2_op *op, struct ra_effect *effect) {
 
 /* Functions that the C and C++ standards and their run-time libraries declare never to return. */
 static bool never_returns(const struct t2_op *op) {
-    static const char *const names[] = {"abort",       "exit",           "_exit",           "_Exit",
-                                        "longjmp",     "__assert_func",  "__assert_fail",   "__stack_chk_fail",
-                                        "__chk_fail",  "__cxa_throw",    "__cxa_rethrow",   "__cxa_end_cleanup",
+    static const char *const names[] = {"abort",         "exit",          "_exit",         "_Exit",
+                                        "longjmp",       "__assert_func", "__assert_fail", "__stack_chk_fail",
+                                        "__chk_fail",    "__cxa_throw",   "__cxa_rethrow", "__cxa_end_cleanup",
                                         "_Unwind_Resume"};
     if (op->opcode != T2_BL || !op->symbol)
         return false;

@@ -70,7 +70,8 @@ static unsigned roles_to_keep(const struct ra_code_checker *checker, const struc
     const struct ra_meaning *meaning = &checker->view.meaning;
     const struct ra_convention *convention = &checker->machine.convention;
     bool calls = step->kind == RA_FLOW_CALL, exits = step->kind == RA_FLOW_RETURN || step->is_tail_call;
-    if (field.reg == convention->status_register && (meaning->status_reads | meaning->status_writes))
+    if (field.reg == convention->status_register &&
+        (meaning->status_reads | meaning->status_writes | meaning->condition_reads) && !calls)
         return 0;
     if ((calls || exits) && field.reg == convention->stack_pointer && !meaning->move_count)
         return 0;

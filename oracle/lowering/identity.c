@@ -157,6 +157,12 @@ bool ra_identify(struct ra_code_checker *checker, struct ra_body *body, uint32_t
     for (uint32_t i = 0; i < meaning->move_count; i++)
         is_plain_move &= checker->view.moves[i].kind != RA_MOVE_ADD && checker->view.moves[i].kind != RA_MOVE_LOAD &&
                          checker->view.moves[i].kind != RA_MOVE_STORE;
+    /* A constant that the linker fills in is only a placeholder. */
+    if (op->item->symbol && meaning->move_count == 1 && checker->view.moves[0].kind == RA_MOVE_CONSTANT) {
+        checker->view.meaning.flags = (meaning->flags & ~(unsigned)RA_MEANS_ONLY_MOVES) | RA_MEANS_PURE;
+        checker->view.meaning.move_count = 0;
+        is_plain_move = false;
+    }
     ra_text_clear(text);
     ra_text_put(text, meaning->identity);
     if (!text->length && !is_plain_move && !append_default(checker, body, step))

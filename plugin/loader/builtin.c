@@ -2,6 +2,7 @@
 #include <racheck/thumb2.h>
 
 #include "liveness/thumb2/reg_effect.h"
+#include "liveness/thumb2_meaning/meaning.h"
 #include "ra/thumb2/thumb2.h"
 #include "rewrite/thumb2/rewrite_op.h"
 
@@ -25,6 +26,7 @@ const struct ra_backend *ra_thumb2_backend(void) {
         .parse = ra_thumb2_parse,
         .comment_starts = "@",
         .flow = ra_thumb2_flow,
+        .meaning = ra_thumb2_meaning,
         .target = "thumb2",
         .size = ra_thumb2_size,
         .assembly = ra_thumb2_assembly,
