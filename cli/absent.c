@@ -10,10 +10,6 @@
         _Exit(2); \
     }
 
-ABSENT(ra_check_code)
-ABSENT(ra_code_checker_new)
-ABSENT(ra_lower_code)
-ABSENT(ra_print_liveness)
 ABSENT(execute_listing)
 ABSENT(execute_tables)
 ABSENT(llvm_check_ir)
