@@ -2,11 +2,31 @@
 
 #include "ra/dump/dump.h"
 
+#include <errno.h>
 #include <strings.h>
 
 static bool has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;
+}
+
+/* A pipe has no extension, but LLVM's tools start their output in few ways. */
+static enum input_kind kind_of_text(const struct ra_source *source) {
+    struct ra_view text = {source->text, source->size};
+    if (ra_view_starts(text, "; moduleid = ") || ra_view_starts(text, "source_filename = ") ||
+        ra_view_starts(text, "target triple = ") || ra_view_starts(text, "target datalayout = "))
+        return INPUT_IR;
+    return ra_view_starts(text, "--- |") ? INPUT_MIR : INPUT_DUMP;
+}
+
+static enum ra_status copy_for_llvm(struct run *run, struct input *input) {
+    const struct ra_source *source = &input->source;
+    input->copy = tmpfile();
+    if (!input->copy || fwrite(source->text, 1, source->size, input->copy) != source->size || fflush(input->copy) != 0)
+        return run_fail(run, input->name, 0, "cannot copy it for LLVM: %s", strerror(errno));
+    snprintf(input->copy_path, sizeof input->copy_path, "/proc/self/fd/%d", fileno(input->copy));
+    input->path = input->copy_path;
+    return RA_OK;
 }
 
 enum ra_status input_open(struct run *run, const char *path, struct input *input) {
@@ -18,6 +38,9 @@ enum ra_status input_open(struct run *run, const char *path, struct input *input
     enum ra_status status = ra_source_load(&input->source, path, &run->error);
     if (status != RA_OK)
         return run_blame(run, input->name, status);
+    input->kind = kind_of_text(&input->source);
+    if (input->kind != INPUT_DUMP)
+        return copy_for_llvm(run, input);
     input->target = ra_dump_peek_target(input->source.text, input->source.size);
     const char *backend = run->options->backend;
     if (ra_view_is(input->target.length || !backend ? input->target : ra_view_of(backend), "generic"))
@@ -27,6 +50,9 @@ enum ra_status input_open(struct run *run, const char *path, struct input *input
 
 void input_close(struct input *input) {
     ra_source_free(&input->source);
+    if (input->copy)
+        fclose(input->copy);
+    input->copy = NULL;
 }
 
 static enum ra_status visit_file(struct run *run, void *context, uint32_t index) {

@@ -5,19 +5,23 @@
 #include "cli/run.h"
 #include "ra/dump/lines.h"
 
+#include <stdio.h>
+
 enum input_kind {
     INPUT_DUMP,    /* an op dump or a listing */
     INPUT_GENERIC, /* `.target generic`, or no target under `--backend generic` */
-    INPUT_IR,      /* .ll or .bc */
+    INPUT_IR,      /* .ll or .bc, or text that starts as IR does */
     INPUT_MIR
 };
 
 struct input {
-    const char *path; /* as given; "-" is standard input */
+    const char *path; /* where LLVM can read it */
     const char *name; /* for findings and errors; lasts until the command ends */
     enum input_kind kind;
-    struct ra_source source; /* empty for IR and MIR, which LLVM reads */
+    struct ra_source source; /* empty for a .ll, .bc or .mir file, which LLVM reads */
     struct ra_view target;   /* what `.target` names, or empty */
+    FILE *copy;              /* of IR or MIR that may have come through a pipe, or NULL */
+    char copy_path[32];
 };
 
 /* Close it whatever the status. */

@@ -58,6 +58,8 @@ static enum ra_status refuse_binary(struct ra_view text, size_t from, struct ra_
         return ra_fail(error, RA_BAD_INPUT, 1, "this is UTF-16 text; save it as UTF-8");
     if (has_magic(text, "\177ELF") || has_magic(text, "!<arch>\n"))
         return ra_fail(error, RA_BAD_INPUT, 1, "this is a binary object or archive; give its `objdump -d` listing");
+    if (has_magic(text, "BC\xc0\xde"))
+        return ra_fail(error, RA_BAD_INPUT, 1, "this is binary LLVM bitcode; give it as a file whose name ends in .bc");
     const char *nul = find_stray_nul(text, from);
     if (!nul)
         return RA_OK;

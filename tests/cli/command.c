@@ -175,6 +175,14 @@ Test(command, summary_totals_reports_in_any_order) {
     expect_shell("echo '{}' | racheck summary -", 2, "no report");
 }
 
+Test(command, takes_llvm_ir_from_a_pipe) {
+    put_file("ir", "target triple = \"x86_64-linux-gnu\"\ndefine i32 @f(i32 %x) {\n  ret i32 %x\n}\n");
+    bool has_plugin = shell("racheck --print-plugin")->status == 0;
+    expect_shell("cat ir | racheck -", has_plugin ? 0 : 3,
+                 has_plugin ? "1 function checked" : "racheck-llvm.so is not installed");
+    expect_shell("printf 'BC\\300\\336' | racheck -", 2, "ends in .bc");
+}
+
 Test(command, explains_a_rule) {
     cr_expect_null(strstr(expect_shell("racheck --explain hidden-read", 0, "The usual fix: ")->out, "hidden-write"));
 }

@@ -28,7 +28,7 @@ toy_module = shared_module('toy', 'toy.c', name_prefix: '', include_directories:
 test(
   'command',
   executable('command_tests', 'command.c', 'harness.c', dependencies: shell_dep),
-  depends: [racheck, fixtures, toy_module, libracheck.get_shared_lib()],
+  depends: [racheck, fixtures, toy_module, modules, libracheck.get_shared_lib()],
   timeout: 120,
 )
 
