@@ -2,6 +2,7 @@
 #include "plugin/execute/execute.h"
 #include "cli/commands.h"
 #include "cli/crash.h"
+#include "cli/progress.h"
 
 static enum ra_status add_line(struct run *run, struct ra_execution *execution, const struct listing *listing,
                                uint32_t index) {
@@ -19,12 +20,19 @@ static enum ra_status add_line(struct run *run, struct ra_execution *execution, 
     return status;
 }
 
+static void show_progress(void *context, uint32_t done, uint32_t total, const char *what) {
+    (void)context, (void)what;
+    progress_show("ops", done, total);
+}
+
 enum ra_status execute_listing(struct run *run, const struct listing *listing, bool *checked) {
     struct ra_execution *execution = ra_execution_new(&ra_installed_equipment, listing->backend, listing->target);
     enum ra_status status = execution ? RA_OK : ra_fail_memory(&run->error);
     for (uint32_t i = 0; i < listing->dump.ops.count && status == RA_OK; i++)
         status = add_line(run, execution, listing, i);
     if (status == RA_OK) {
+        static const struct ra_watch progress = {show_progress, NULL};
+        ra_execution_watch(execution, run->shows_progress ? &progress : NULL);
         /* It uses every job by itself, and must not fork while another thread holds one of LLVM's locks. */
 #pragma omp critical(llvm)
         status = ra_execution_finish(execution, run->options->jobs, run->report, checked, &run->error);

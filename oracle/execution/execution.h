@@ -5,6 +5,7 @@
 
 #include "oracle/execution/assembler.h"
 #include "oracle/execution/machine.h"
+#include "oracle/sentinel/catalogue.h"
 #include "ra/dump/dump.h"
 #include "ra/report.h"
 
@@ -23,6 +24,9 @@ struct ra_execution;
 struct ra_execution *ra_execution_new(const struct ra_equipment *equipment, const struct ra_backend *backend,
                                       const char *target);
 void ra_execution_free(struct ra_execution *execution);
+
+/* Has ra_execution_finish tell `watch`, which may be NULL, how many ops have run. Its `what` is NULL. */
+void ra_execution_watch(struct ra_execution *execution, const struct ra_watch *watch);
 
 /* Queues a claims line under a `ticket` of the caller's choice.
  * Fails with RA_BAD_INPUT if it names a register or a target that does not exist. */

@@ -24,7 +24,7 @@ struct worker {
 struct pool {
     const struct ra_task *task;
     struct ra_answers *answers;
-    uint32_t handed_out, share;
+    uint32_t handed_out, done, share;
     unsigned size;
     struct worker workers[MAX_JOBS];
     struct pollfd pipes[MAX_JOBS]; /* -1 for a worker with no process */
@@ -144,7 +144,14 @@ static enum ra_status receive(struct pool *pool, unsigned index, struct ra_error
         return RA_OK;
     }
     reap(pool, index);
-    return file_answers(pool->answers, &pool->workers[index]) ? start(pool, index, error) : ra_fail_memory(error);
+    struct worker *worker = &pool->workers[index];
+    uint32_t first = worker->next;
+    if (!file_answers(pool->answers, worker))
+        return ra_fail_memory(error);
+    pool->done += worker->next - first;
+    if (pool->task->watch)
+        pool->task->watch->now(pool->task->watch->context, pool->done, pool->task->count, NULL);
+    return start(pool, index, error);
 }
 
 static bool is_busy(const struct pool *pool) {

@@ -3,6 +3,7 @@
 #ifndef ORACLE_EXECUTION_ISOLATE_H
 #define ORACLE_EXECUTION_ISOLATE_H
 
+#include "oracle/sentinel/catalogue.h"
 #include "ra/text.h"
 
 struct ra_task {
@@ -11,6 +12,7 @@ struct ra_task {
     /* Called in a child, whose changes to memory the caller never sees. Appends any bytes to `answer`. */
     void (*answer)(void *context, uint32_t item, struct ra_text *answer);
     void *context;
+    const struct ra_watch *watch; /* may be NULL; told how many items are done */
 };
 
 struct ra_answer {

@@ -29,6 +29,10 @@ void ra_execution_free(struct ra_execution *execution) {
     free(execution);
 }
 
+void ra_execution_watch(struct ra_execution *execution, const struct ra_watch *watch) {
+    execution->watch = watch;
+}
+
 const struct ra_machine_type *ra_execution_machine(struct ra_execution *execution) {
     if (execution->machine_sought)
         return execution->machine;

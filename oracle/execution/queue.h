@@ -34,6 +34,7 @@ struct ra_execution {
     const struct ra_equipment *equipment;
     const struct ra_backend *backend;
     const char *target;
+    const struct ra_watch *watch;
 
     bool machine_sought, assembler_sought;
     const struct ra_machine_type *machine;

@@ -60,7 +60,7 @@ static void file_batch(struct assembling *assembling, struct ra_range batch, str
 /* Assembles `batches`, and leaves there the halves of those that crashed. */
 static enum ra_status assemble_round(struct assembling *assembling, unsigned jobs, struct ra_error *error) {
     struct ra_execution *execution = assembling->execution;
-    struct ra_task task = {assembling->batches.count, BATCHES_PER_PROCESS, assemble_batch, assembling};
+    struct ra_task task = {assembling->batches.count, BATCHES_PER_PROCESS, assemble_batch, assembling, NULL};
     struct ra_answers answers = {0};
     enum ra_status status = ra_isolate(&task, jobs, &answers, error);
     for (uint32_t i = 0; i < task.count && status == RA_OK; i++) {
@@ -155,7 +155,8 @@ enum ra_status ra_run_jobs(struct ra_execution *execution, unsigned jobs, struct
         if (job->wants_execution && !job->obstacle && !execution->forms.at[job->forms.first].failure)
             execution->failed |= !ra_vec_push(&running.jobs, i);
     }
-    struct ra_task task = {execution->failed ? 0 : running.jobs.count, JOBS_PER_PROCESS, run_job, &running};
+    struct ra_task task = {execution->failed ? 0 : running.jobs.count, JOBS_PER_PROCESS, run_job, &running,
+                           execution->watch};
     struct ra_answers answers = {0};
     enum ra_status status = ra_isolate(&task, jobs, &answers, error);
     for (uint32_t i = 0; i < task.count && status == RA_OK; i++) {
@@ -183,7 +184,7 @@ static void disassemble_fault(void *context, uint32_t item, struct ra_text *answ
 enum ra_status ra_disassemble_faults(struct ra_execution *execution, unsigned jobs, struct ra_error *error) {
     if (!execution->evidence.count || !ra_execution_assembler(execution))
         return RA_OK;
-    struct ra_task task = {execution->evidence.count, FAULTS_PER_PROCESS, disassemble_fault, execution};
+    struct ra_task task = {execution->evidence.count, FAULTS_PER_PROCESS, disassemble_fault, execution, NULL};
     struct ra_answers answers = {0};
     enum ra_status status = ra_isolate(&task, jobs, &answers, error);
     for (uint32_t i = 0; i < task.count && status == RA_OK; i++) {

@@ -133,7 +133,7 @@ void ra_fault_show(struct ra_bench *bench, struct ra_fault *fault, const char *l
                                                      : ", it ends");
     uint32_t before_outputs = text->length;
     ra_text_put(text, " with");
-    if (!ra_trial_completed(trial) || !print_values(bench, RA_DEF, also, trial->out))
+    if (!ra_trial_completed(trial) || !print_values(bench, RA_DEF | RA_CLOBBER, also, trial->out))
         text->length = before_outputs;
     unsigned note = 0;
     while (note + 1 < RA_FAULT_NOTES && fault->notes[note][0])

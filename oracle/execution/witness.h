@@ -17,7 +17,8 @@ struct ra_named ra_operand_named(const struct ra_operand *operand);
 /* A fault of the loaded form, with no notes yet. `measured` is what a known gap pins; `reg` may be NULL. */
 struct ra_fault ra_fault_new(const struct ra_bench *bench, enum ra_rule rule, const char *reg, const char *measured,
                              const char *format, ...) RA_PRINTF(5, 6);
-/* Adds a note: `lead`, the uses as the run began, and the defs as it ended, each with `also`, which may be NULL. */
+/* Adds a note: `lead`, the uses as the run began, and the defs and clobbers as it ended, each with `also`, which may be
+ * NULL. */
 void ra_fault_show(struct ra_bench *bench, struct ra_fault *fault, const char *lead, const struct ra_trial *trial,
                    const struct ra_named *also);
 void ra_fault_commit(struct ra_bench *bench, const struct ra_fault *fault);

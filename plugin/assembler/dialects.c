@@ -13,7 +13,8 @@ static const struct dialect dialects[] = {
     {"riscv64", "riscv64-none-elf", "", "+m,+a,+f,+d,+c,+zicsr,+zifencei", .only_measures = true},
     {"riscv64", "riscv64-none-elf", "",
      "+m,+a,+f,+d,+c,+v,+zicsr,+zifencei,+zba,+zbb,+zbc,+zbs,+zbkb,+zbkx,+zknd,+zkne,+zknh,+zksed,+zksh,+zfa,+zfh,+zcb,"
-     "+zicond,+zicbom,+zicbop,+zicboz,+zihintpause,+zacas,+zabha,+zawrs,+zimop,+zvbb,+zvbc,+zvfh,+h",
+     "+zicond,+zicbom,+zicbop,+zicboz,+zihintpause,+zacas,+zabha,+zawrs,+zimop,+zvbb,+zvbc,+zvfh,+h,"
+     "+zfbfmin,+zvfbfwma,+zvkg,+zvkned,+zvknhb,+zvksed,+zvksh,+zcmop,+zicfiss,+svinval",
      .before = NULL},
     {"x86-64", "x86_64-none-elf", "", "", .before = ".intel_syntax noprefix", .foreign = "%$"},
     {"x86-64", "x86_64-none-elf", "", "", .before = ".att_syntax"},

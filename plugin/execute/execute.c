@@ -59,8 +59,10 @@ enum ra_status ra_execute_catalogue(const struct ra_backend *backend, const stru
     enum ra_status status = ra_backend_validate(backend, error);
     if (status == RA_OK)
         status = open_session(&session, backend, NULL, error);
-    if (status == RA_OK)
+    if (status == RA_OK) {
+        ra_execution_watch(session.execution, watch);
         status = ra_sentinel_tables(backend, &(struct ra_tables_extras){watch, add_case, &session}, report, error);
+    }
     /* The cases are counted again once it is known which of them ran. */
     for (uint32_t i = 0; i < session.checked.count && status == RA_OK; i++) {
         report->counts.ops_checked -= session.checked.at[i];

@@ -72,6 +72,8 @@ static void inspect(const uint8_t *code, struct instruction *instruction) {
     instruction->length = (word & 3) == 3 ? 4 : 2;
     if (instruction->length == 2) {
         inspect_compressed(word & 0xffff, instruction);
+    } else if ((opcode & 0x5f) == 0x0b || (opcode & 0x5f) == 0x5b) {
+        refuse(instruction, "it has a vendor's instruction"); /* the four custom opcodes */
     } else if (opcode == SYSTEM) {
         inspect_system(word, instruction);
     } else if ((opcode == JAL || opcode == JALR) && word >> 7 & 31) {

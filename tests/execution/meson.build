@@ -13,3 +13,9 @@ test(
   depends: modules,
   timeout: 300,
 )
+test(
+  'execution-built-in',
+  executable('execution_built_in_tests', 'built_in.c', '../sentinel/mutant.c', dependencies: test_deps),
+  depends: modules,
+  timeout: 600,
+)
