@@ -66,14 +66,6 @@ enum ra_status backends_load(struct run *run) {
     return run_fail(run, NULL, 0, "unknown backend `%.60s`; give a module as PATH.so, or one of " TARGET_NAMES, name);
 }
 
-static uint32_t target_line(const struct input *input) {
-    struct ra_lines lines;
-    ra_lines_open(&lines, input->source.text, (size_t)(input->target.at - input->source.text), NULL);
-    for (struct ra_view line; ra_lines_next(&lines, &line);) {
-    }
-    return lines.number;
-}
-
 enum ra_status backends_choose(struct run *run, const struct input *input, const struct ra_backend **backend,
                                const char **target) {
     const char *option = run->options->backend;
@@ -84,12 +76,12 @@ enum ra_status backends_choose(struct run *run, const struct input *input, const
         return RA_OK;
     }
     if (input->target.length && !of_file)
-        return run_fail(run, input->name, target_line(input),
+        return run_fail(run, input->name, input_target_line(input),
                         "unknown target `%.*s`; the targets are " TARGET_NAMES ", and --backend PATH.so loads another",
                         RA_QUOTE(input->target));
     const char *of_option = option ? machine_named(ra_view_of(option)) : NULL;
     if (option && of_file && !(of_option && strcmp(of_file, of_option) == 0))
-        return run_fail(run, input->name, target_line(input), "the target is %s, but --backend says %s", of_file,
+        return run_fail(run, input->name, input_target_line(input), "the target is %s, but --backend says %s", of_file,
                         option);
     *target = of_file ? of_file : of_option ? of_option : ra_thumb2_backend()->name;
     *backend = built_in_for(*target);

@@ -43,7 +43,8 @@ static enum ra_status check_listing(struct run *run, const struct listing *listi
 
 static enum ra_status check_input(struct run *run, const struct input *input) {
     if (input->kind == INPUT_GENERIC || input->kind == INPUT_MIR)
-        return run_fail(run, input->name, 0, "%s is one side of an allocation; use `racheck alloc BEFORE AFTER`%s",
+        return run_fail(run, input->name, input_target_line(input),
+                        "%s is one side of an allocation; use `racheck alloc BEFORE AFTER`%s",
                         input->kind == INPUT_MIR ? "a MIR file" : "a generic dump",
                         input->kind == INPUT_MIR ? "" : ", or `racheck hash FILE`");
     enum ra_status status = RA_OK;

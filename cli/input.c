@@ -55,6 +55,16 @@ void input_close(struct input *input) {
     input->copy = NULL;
 }
 
+uint32_t input_target_line(const struct input *input) {
+    if (!input->target.length)
+        return 0;
+    struct ra_lines lines;
+    ra_lines_open(&lines, input->source.text, (size_t)(input->target.at - input->source.text), NULL);
+    for (struct ra_view line; ra_lines_next(&lines, &line);) {
+    }
+    return lines.number;
+}
+
 static enum ra_status visit_file(struct run *run, void *context, uint32_t index) {
     input_visitor *const *visit = context;
     struct input input;

@@ -28,6 +28,9 @@ struct input {
 enum ra_status input_open(struct run *run, const char *path, struct input *input);
 void input_close(struct input *input);
 
+/* 0 without a `.target`. */
+uint32_t input_target_line(const struct input *input);
+
 typedef enum ra_status input_visitor(struct run *run, const struct input *input);
 
 /* Opens, visits and closes each of the command's files, as jobs. */

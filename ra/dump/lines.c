@@ -69,7 +69,7 @@ static enum ra_status refuse_binary(struct ra_view text, size_t from, struct ra_
 }
 
 static enum ra_status refuse_size(struct ra_error *error) {
-    return ra_fail(error, RA_BAD_INPUT, 0, "the file is larger than the limit of %zu MiB", RA_MAX_FILE_SIZE >> 20);
+    return ra_fail(error, RA_BAD_INPUT, 1, "the file is larger than the limit of %zu MiB", RA_MAX_FILE_SIZE >> 20);
 }
 
 /* Hops from `*start`, where a line begins, to the last line end within the limit, so most text is never looked at. */
