@@ -20,7 +20,6 @@ cli_sources = files(
   'sentinel_records.c',
   'summary.c',
 )
-absent = static_library('absent', 'absent.c', dependencies: internal_dep)
-cli_deps = [internal_dep, output_dep, openmp, declare_dependency(link_with: absent)]
+cli_deps = [internal_dep, output_dep, openmp]
 
 install_man('racheck.1')
