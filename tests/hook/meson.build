@@ -1,0 +1,1 @@
+test('lowering', executable('lowering', 'lowering.c', dependencies: test_deps))
