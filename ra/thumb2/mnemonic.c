@@ -68,7 +68,6 @@ static bool find_if_then(const struct t2_name *name, struct t2_mnemonic *out) {
     if (name->length > 5 || name->text[0] != 'i' || name->text[1] != 't' ||
         strspn(name->text + 2, "te") != name->length - 2)
         return false;
-    out->it_pattern = 1;
     for (size_t i = 2; i < name->length; i++)
         out->it_pattern = (uint8_t)(out->it_pattern << 1 | (name->text[i] == 'e'));
     return find_rows(name->text, 2, out);
@@ -89,7 +88,7 @@ static bool split_suffixes(const char *text, size_t length, struct t2_mnemonic *
 
 bool ra_thumb2_split_mnemonic(const char *text, size_t length, struct t2_mnemonic *out) {
     struct t2_name name = {0};
-    *out = (struct t2_mnemonic){0};
+    *out = (struct t2_mnemonic){.it_pattern = 1};
     for (; name.length < length && text[name.length] != '.'; name.length++) {
         if (name.length == sizeof name.text - 1)
             return false;
