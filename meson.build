@@ -77,7 +77,13 @@ libracheck = both_libraries(
   install: true,
 )
 racheck_dep = declare_dependency(link_with: libracheck.get_shared_lib(), include_directories: public_includes)
-meson.override_dependency('racheck', racheck_dep)
+racheck_static_dep = declare_dependency(
+  link_with: libracheck.get_static_lib(),
+  include_directories: public_includes,
+  dependencies: [threads, dl],
+)
+meson.override_dependency('racheck', racheck_dep, static: false)
+meson.override_dependency('racheck', racheck_static_dep, static: true)
 
 # The command, the modules and the tests also call what the shared library hides.
 internal_dep = declare_dependency(
@@ -138,7 +144,7 @@ summary(
   {
     'library': 'built',
     'racheck command': build_cli ? 'built' : 'left out (option cli; needs libjansson-dev)',
-    'threads for --jobs': openmp.found() ? 'built' : 'left out (needs OpenMP; for clang 22, libomp-22-dev)',
+    'threads for --jobs': build_cli and openmp.found() ? 'built' : 'left out (needs the command and OpenMP; for clang 22, libomp-22-dev)',
     'LLVM plugin, .ll and .mir input': has_plugin ? 'built' : 'left out (option llvm; needs llvm-22-dev, libjansson-dev)',
     'assembler module': llvm.found() ? 'built' : 'left out (option llvm; needs llvm-22-dev)',
     'execution module': unicorn.found() ? 'built' : 'left out (option unicorn; needs libunicorn-dev)',
