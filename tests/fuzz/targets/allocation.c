@@ -14,6 +14,22 @@ static struct ra_hash hash_of(const struct ra_function *function) {
     return hash;
 }
 
+/* A correct allocation may have another hash if it duplicates an ordered op, or marks an op differently. With the
+ * op's position and its marks in its name, that becomes changed code. */
+static void rename_ops(struct ra_function *function) {
+    uint32_t position = 0;
+    for (struct ra_op *op = function->ops.at; op < function->ops.at + function->ops.count; op++) {
+        if (op->kind != RA_OP_ORDERED && op->kind != RA_OP_PURE)
+            continue;
+        struct ra_text name = {0};
+        ra_text_printf(&name, "op%u_%u_%u_", op->name, op->kind == RA_OP_ORDERED ? ++position : 0, op->flags);
+        for (uint32_t i = op->inputs; i < op->clobbers; i++)
+            ra_text_put(&name, function->operands.at[i].flags & RA_OPERAND_DOUBTFUL ? "m" : "u");
+        op->name = ra_intern(function->vocabulary, name.at, name.length);
+        ra_text_free(&name);
+    }
+}
+
 /* A function can break its own constraints, and lose a callee-saved register. Returns whether it does not do that. */
 static bool judge_alone(struct ra_prover *prover, const struct ra_function *function) {
     struct ra_report report = {0};
@@ -45,7 +61,9 @@ void fuzz(struct ra_view input) {
     bool are_read = true;
     for (int i = 0; i < 2; i++)
         are_read = are_read && ra_read_function(sides[i], texts[i].at, texts[i].length, NULL, NULL) == RA_OK;
-    if (are_read) {
+    if (are_read && sides[0]->big_endian == sides[1]->big_endian) {
+        rename_ops(sides[0]);
+        rename_ops(sides[1]);
         struct ra_prover *prover = ra_prover_new();
         if (judge_alone(prover, sides[0]))
             judge_pair(prover, sides[0], sides[1]);
