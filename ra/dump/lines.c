@@ -26,7 +26,8 @@ bool ra_lines_next(struct ra_lines *lines, struct ra_view *line) {
     if (lines->next == lines->end)
         return false;
     const char *stop = find_line_end(lines->next, lines->end, lines->has_returns);
-    *line = ra_view_between(lines->next, stop);
+    /* A NUL can only be the one that find_stray_nul lets pass, and no reader should see it. */
+    *line = ra_view_between(lines->next, stop - (stop > lines->next && !stop[-1]));
     lines->number++;
     if (lines->end - stop >= 2 && stop[0] == '\r' && stop[1] == '\n')
         stop++;
