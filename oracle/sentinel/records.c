@@ -16,8 +16,12 @@ struct entry {
     uint32_t reg;
     uint16_t flags;
     uint8_t habits;
+    bool read;     /* it is among the uses */
+    bool optional; /* it may be renamed or stay: an untracked register, or a clobber that the op does not name */
+    bool listable; /* it may be a member of a list */
     bool blamed;
     const struct ra_recorded_call *witness; /* the first call to rule out the habit that the claims imply */
+    uint32_t own, crossed;                  /* in the call being judged, where its own map and the other send it */
 };
 
 struct trial {
@@ -57,22 +61,20 @@ static bool is_named(const struct trial *trial, uint32_t reg) {
     return ra_text_names(trial->text, name_of(trial, reg));
 }
 
-static bool may_be_in_list(const struct trial *trial, uint32_t reg) {
-    return !ra_text_names_alone(trial->text, name_of(trial, reg));
+static void aim(struct trial *trial, const struct ra_recorded_call *call) {
+    for (uint32_t i = 0; i < trial->start[PARTS]; i++) {
+        struct entry *entry = &trial->entries[i];
+        entry->own = renamed(entry->read ? call->uses : call->defs, entry->reg);
+        entry->crossed = renamed(entry->read ? call->defs : call->uses, entry->reg);
+    }
 }
 
-/* Whether it is right for the entry both to be renamed and to stay. */
-static bool is_optional(const struct trial *trial, const struct entry *entry) {
-    return contains(trial->op->untracked, entry->reg) ||
-           ((entry->flags & RA_ROLES) == RA_CLOBBER && !is_named(trial, entry->reg));
+static uint32_t expected_of(const struct entry *entry) {
+    return entry->flags & RA_IMPLICIT ? entry->reg : entry->own;
 }
 
-static uint32_t expected_of(const struct entry *entry, enum part part, const struct ra_recorded_call *call) {
-    return entry->flags & RA_IMPLICIT ? entry->reg : renamed(part == USES ? call->uses : call->defs, entry->reg);
-}
-
-static bool disagree_on(const struct ra_recorded_call *call, uint32_t reg) {
-    return renamed(call->uses, reg) != renamed(call->defs, reg);
+static bool is_disputed(const struct entry *entry) {
+    return entry->own != entry->crossed;
 }
 
 static void list_entries(struct trial *trial) {
@@ -87,7 +89,13 @@ static void list_entries(struct trial *trial) {
             bool first = !contains((struct ra_name_list){list.at, i}, reg);
             unsigned flags = roles[part] | (first && contains(op->rmw, reg) ? RA_RMW : 0U) |
                              (contains(op->implicit, reg) ? RA_IMPLICIT : 0U);
-            trial->entries[count++] = (struct entry){.reg = reg, .flags = (uint16_t)flags, .habits = RA_ANY_HABIT};
+            trial->entries[count++] = (struct entry){
+                .reg = reg,
+                .flags = (uint16_t)flags,
+                .habits = RA_ANY_HABIT,
+                .read = part == USES,
+                .optional = contains(op->untracked, reg) || (flags == RA_CLOBBER && !is_named(trial, reg)),
+                .listable = !ra_text_names_alone(trial->text, name_of(trial, reg))};
         }
     }
     trial->start[PARTS] = count;
@@ -146,11 +154,11 @@ static void blame_entry(struct trial *trial, const struct ra_recorded_call *call
         trial->entries[i].blamed |= trial->entries[i].reg == entry->reg;
 }
 
-static void learn(struct trial *trial, struct entry *entry, const struct ra_recorded_call *call, uint32_t result) {
+static void learn(struct entry *entry, const struct ra_recorded_call *call, uint32_t result) {
     unsigned habit = ra_habit_of(entry->flags);
-    unsigned fitting =
-        ra_habits_fitting(entry->reg, renamed(call->uses, entry->reg), renamed(call->defs, entry->reg), result);
-    if ((fitting & (habit | RA_STAYS)) && is_optional(trial, entry))
+    unsigned fitting = entry->read ? ra_habits_fitting(entry->reg, entry->own, entry->crossed, result)
+                                   : ra_habits_fitting(entry->reg, entry->crossed, entry->own, result);
+    if (entry->optional && (fitting & (habit | RA_STAYS)))
         return;
     entry->habits &= (uint8_t)fitting;
     if (!entry->witness && !(fitting & habit))
@@ -161,7 +169,7 @@ static void learn(struct trial *trial, struct entry *entry, const struct ra_reco
 static uint32_t first_lost(const struct trial *trial, const struct ra_recorded_call *call, enum part part) {
     struct ra_name_list result = part_of(&call->result, part);
     for (uint32_t i = trial->start[part]; i < trial->start[part + 1]; i++)
-        if (!contains(result, expected_of(&trial->entries[i], part, call)) && !is_optional(trial, &trial->entries[i]))
+        if (!contains(result, expected_of(&trial->entries[i])) && !trial->entries[i].optional)
             return i;
     return RA_NONE;
 }
@@ -172,8 +180,8 @@ static uint32_t first_gained(const struct trial *trial, const struct ra_recorded
     for (uint32_t r = 0; r < result.count; r++) {
         bool accounted = contains(trial->op->untracked, result.at[r]);
         for (uint32_t i = trial->start[part]; i < trial->start[part + 1] && !accounted; i++)
-            accounted = result.at[r] == expected_of(&trial->entries[i], part, call) ||
-                        (result.at[r] == trial->entries[i].reg && is_optional(trial, &trial->entries[i]));
+            accounted = result.at[r] == expected_of(&trial->entries[i]) ||
+                        (result.at[r] == trial->entries[i].reg && trial->entries[i].optional);
         if (!accounted)
             return result.at[r];
     }
@@ -188,11 +196,11 @@ static bool may_be_sorted(const struct trial *trial, const struct ra_recorded_ca
     bool moved = false;
     for (uint32_t i = trial->start[part]; i < trial->start[part + 1]; i++, result++) {
         const struct entry *entry = &trial->entries[i];
-        moved |= expected_of(entry, part, call) != entry->reg;
-        if (*result == expected_of(entry, part, call))
+        moved |= expected_of(entry) != entry->reg;
+        if (*result == expected_of(entry))
             continue;
         const char *name = name_of(trial, *result);
-        if (!may_be_in_list(trial, entry->reg) || (displaced && ra_names_fall(displaced, name)))
+        if (!entry->listable || (displaced && ra_names_fall(displaced, name)))
             return false;
         displaced = name;
     }
@@ -205,12 +213,11 @@ static void judge_reshaped(struct trial *trial, const struct ra_recorded_call *c
     struct ra_name_list result = part_of(&call->result, part);
     if (lost != RA_NONE) {
         struct entry *entry = &trial->entries[lost];
-        uint32_t crossed = renamed(part == USES ? call->defs : call->uses, entry->reg);
-        if (gained == crossed || gained == entry->reg)
-            learn(trial, entry, call, gained);
-        else if (result.count < trial->start[part + 1] - trial->start[part] && contains(result, crossed))
-            learn(trial, entry, call, crossed);
-        else if (contains(part == USES ? call->result.defs : call->result.uses, expected_of(entry, part, call)))
+        if (gained == entry->crossed || gained == entry->reg)
+            learn(entry, call, gained);
+        else if (result.count < trial->start[part + 1] - trial->start[part] && contains(result, entry->crossed))
+            learn(entry, call, entry->crossed);
+        else if (contains(part == USES ? call->result.defs : call->result.uses, expected_of(entry)))
             blame_entry(trial, call, RA_ROLE_CHANGED_LATER, lost);
         else
             blame_entry(trial, call, gained == RA_NONE ? RA_DROPPED_LATER : RA_REPLACED, lost);
@@ -234,13 +241,13 @@ static void learn_from_set(struct trial *trial, const struct ra_recorded_call *c
     struct ra_name_list result = part_of(&call->result, part);
     for (uint32_t i = trial->start[part]; i < trial->start[part + 1]; i++) {
         struct entry *entry = &trial->entries[i];
-        uint32_t expected = expected_of(entry, part, call);
-        uint32_t crossed = renamed(part == USES ? call->defs : call->uses, entry->reg);
+        uint32_t expected = expected_of(entry);
         bool alone = true;
         for (uint32_t j = trial->start[part]; j < trial->start[part + 1]; j++)
-            alone &= trial->entries[j].reg == entry->reg || expected_of(&trial->entries[j], part, call) != expected;
-        if (alone || (!contains(result, entry->reg) && (crossed == expected || !contains(result, crossed))))
-            learn(trial, entry, call, expected);
+            alone &= trial->entries[j].reg == entry->reg || expected_of(&trial->entries[j]) != expected;
+        if (alone ||
+            (!contains(result, entry->reg) && (entry->crossed == expected || !contains(result, entry->crossed))))
+            learn(entry, call, expected);
     }
 }
 
@@ -251,55 +258,49 @@ static void judge_part(struct trial *trial, const struct ra_recorded_call *call,
     bool in_place = paired;
     for (uint32_t r = 0; r < result.count && in_place; r++) {
         const struct entry *entry = &trial->entries[trial->start[part] + r];
-        in_place = result.at[r] == expected_of(entry, part, call) || is_optional(trial, entry);
+        in_place = result.at[r] == expected_of(entry) || entry->optional;
     }
     if (!in_place && same_set && (!paired || may_be_sorted(trial, call, part)))
         learn_from_set(trial, call, part);
     else if (paired)
         for (uint32_t r = 0; r < result.count; r++)
-            learn(trial, &trial->entries[trial->start[part] + r], call, result.at[r]);
+            learn(&trial->entries[trial->start[part] + r], call, result.at[r]);
     else if (part != CLOBBERS || result.count) /* a record may leave its clobbers out */
         judge_reshaped(trial, call, part);
 }
 
 /* The first read-modify-write entry from `from` on whose register the maps disagree, or RA_NONE. */
-static uint32_t next_conflict(const struct trial *trial, const struct ra_recorded_call *call, uint32_t from) {
+static uint32_t next_conflict(const struct trial *trial, uint32_t from) {
     for (uint32_t i = from; i < trial->start[PARTS]; i++)
-        if (ra_habit_of(trial->entries[i].flags) == RA_FOLLOWS_BOTH && disagree_on(call, trial->entries[i].reg))
+        if (ra_habit_of(trial->entries[i].flags) == RA_FOLLOWS_BOTH && is_disputed(&trial->entries[i]))
             return i;
     return RA_NONE;
 }
 
 /* Whether a constraint that the dump cannot state may lie behind a decline. `except` is a register to leave out. */
-static bool may_be_illegal(const struct trial *trial, const struct ra_recorded_call *call, uint32_t except) {
-    for (uint32_t i = 0; i < trial->start[PARTS]; i++) {
-        const struct entry *a = &trial->entries[i];
-        bool a_read = i >= trial->start[USES] && i < trial->start[CLOBBERS];
-        uint32_t a_to = renamed(a_read ? call->uses : call->defs, a->reg);
-        if (a_to != a->reg &&
-            ((a->flags & RA_IMPLICIT) || is_optional(trial, a) || contains(trial->op->untracked, a_to)))
+static bool may_be_illegal(const struct trial *trial, uint32_t except) {
+    const struct entry *end = trial->entries + trial->start[PARTS];
+    for (const struct entry *a = trial->entries; a < end; a++) {
+        if (a->reg == except)
+            continue;
+        if (a->own != a->reg && ((a->flags & RA_IMPLICIT) || a->optional || contains(trial->op->untracked, a->own)))
             return true;
-        for (uint32_t j = 0; j < i; j++) {
-            const struct entry *b = &trial->entries[j];
-            bool b_read = j >= trial->start[USES] && j < trial->start[CLOBBERS];
-            if (a->reg == b->reg || a_to != renamed(b_read ? call->uses : call->defs, b->reg) || a->reg == except ||
-                b->reg == except)
-                continue;
-            if (((a->flags | b->flags) & RA_WRITES) || (may_be_in_list(trial, a->reg) && may_be_in_list(trial, b->reg)))
+        for (const struct entry *b = trial->entries; b < a; b++)
+            if (a->own == b->own && a->reg != b->reg && b->reg != except &&
+                (((a->flags | b->flags) & RA_WRITES) || (a->listable && b->listable)))
                 return true;
-        }
     }
     return false;
 }
 
 /* The entry to name for a decline: the first that may secretly be read-modify-write, or else the first that moves. */
-static uint32_t suspect_of(const struct trial *trial, const struct ra_recorded_call *call) {
+static uint32_t suspect_of(const struct trial *trial) {
     uint32_t moved = RA_NONE;
     for (uint32_t i = 0; i < trial->start[PARTS]; i++) {
-        uint32_t reg = trial->entries[i].reg;
-        if (disagree_on(call, reg) && (trial->entries[i].habits & RA_FOLLOWS_BOTH))
+        const struct entry *entry = &trial->entries[i];
+        if (is_disputed(entry) && (entry->habits & RA_FOLLOWS_BOTH))
             return i;
-        if (moved == RA_NONE && (renamed(call->uses, reg) != reg || renamed(call->defs, reg) != reg))
+        if (moved == RA_NONE && (entry->own != entry->reg || entry->crossed != entry->reg))
             moved = i;
     }
     return moved;
@@ -309,29 +310,30 @@ static bool ever_moved(const struct entry *entry) {
     return !(entry->habits & RA_STAYS);
 }
 
-static void judge_decline(struct trial *trial, const struct ra_recorded_call *call) {
-    uint32_t conflict = next_conflict(trial, call, 0);
-    if (conflict == RA_NONE) {
-        if (may_be_illegal(trial, call, RA_NONE) || trial->faulty)
-            return;
-        uint32_t suspect = suspect_of(trial, call);
-        if (suspect == RA_NONE) {
-            blame(trial, call, (struct ra_fault){.symptom = RA_DECLINED});
-            return;
-        }
-        const struct entry *entry = &trial->entries[suspect];
-        bool as_rmw = ever_moved(entry) && disagree_on(call, entry->reg) && (entry->habits & RA_FOLLOWS_BOTH);
-        blame_entry(trial, call, as_rmw ? RA_DECLINED_AS_RMW : RA_DECLINED, suspect);
+static void blame_decline(struct trial *trial, const struct ra_recorded_call *call) {
+    uint32_t suspect = suspect_of(trial);
+    if (suspect == RA_NONE) {
+        blame(trial, call, (struct ra_fault){.symptom = RA_DECLINED});
         return;
     }
-    /* The decline vouches for a field only if nothing else can explain it. */
-    uint32_t reg = trial->entries[conflict].reg;
-    for (uint32_t i = conflict; i != RA_NONE; i = next_conflict(trial, call, i + 1))
+    const struct entry *entry = &trial->entries[suspect];
+    bool as_rmw = ever_moved(entry) && is_disputed(entry) && (entry->habits & RA_FOLLOWS_BOTH);
+    blame_entry(trial, call, as_rmw ? RA_DECLINED_AS_RMW : RA_DECLINED, suspect);
+}
+
+/* A decline vouches for a read-modify-write field only if nothing else can explain it. */
+static void judge_decline(struct trial *trial, const struct ra_recorded_call *call) {
+    aim(trial, call);
+    uint32_t conflict = next_conflict(trial, 0);
+    uint32_t reg = conflict == RA_NONE ? RA_NONE : trial->entries[conflict].reg;
+    if (may_be_illegal(trial, reg))
+        return;
+    if (conflict == RA_NONE)
+        blame_decline(trial, call);
+    for (uint32_t i = conflict; i != RA_NONE; i = next_conflict(trial, i + 1))
         if (trial->entries[i].reg != reg)
             return;
-    if (may_be_illegal(trial, call, reg))
-        return;
-    for (uint32_t i = conflict; i != RA_NONE; i = next_conflict(trial, call, i + 1))
+    for (uint32_t i = conflict; i != RA_NONE; i = next_conflict(trial, i + 1))
         trial->entries[i].habits &= RA_FOLLOWS_BOTH | RA_STAYS;
 }
 
@@ -340,7 +342,7 @@ static bool text_is_faithful(const struct trial *trial, uint32_t except) {
     uint32_t others = 0;
     for (uint32_t i = 0; i < trial->start[PARTS]; i++) {
         const struct entry *entry = &trial->entries[i];
-        if (entry->reg == except || (entry->flags & RA_IMPLICIT) || is_optional(trial, entry))
+        if (entry->reg == except || (entry->flags & RA_IMPLICIT) || entry->optional)
             continue;
         if (!is_named(trial, entry->reg))
             return false;
@@ -356,7 +358,8 @@ static void blame_refuted(struct trial *trial) {
             continue;
         bool absent = entry->habits && !is_named(trial, entry->reg) && text_is_faithful(trial, entry->reg);
         enum ra_symptom symptom = ra_symptom_of(entry->flags, entry->habits, absent);
-        bool accepted = ra_habit_of(entry->flags) == RA_FOLLOWS_BOTH && disagree_on(entry->witness, entry->reg);
+        bool accepted = ra_habit_of(entry->flags) == RA_FOLLOWS_BOTH &&
+                        renamed(entry->witness->uses, entry->reg) != renamed(entry->witness->defs, entry->reg);
         blame_entry(trial, entry->witness, accepted && symptom == RA_REPLACED ? RA_ACCEPTED : symptom, i);
     }
 }
@@ -379,9 +382,13 @@ static void seek_in_text(struct trial *trial, const struct ra_recorded_call *cal
 
 static bool conclude(const struct trial *trial) {
     const struct ra_recorded_op *op = trial->op;
+    if (!op->call_count) {
+        ra_report_add_unchecked(trial->report, RA_ORACLE_SENTINEL, &op->site, "it has no .rewrite record");
+        return false;
+    }
     for (uint32_t i = 0; i < trial->start[PARTS] && !trial->faulty; i++) {
         const struct entry *entry = &trial->entries[i];
-        if ((entry->flags & RA_IMPLICIT) || is_optional(trial, entry) ||
+        if ((entry->flags & RA_IMPLICIT) || entry->optional ||
             ra_habits_prove(entry->flags, entry->habits, contains(op->rmw, entry->reg)))
             continue;
         const char *lack = "no accepted call has the two maps disagree on";
@@ -400,15 +407,17 @@ static bool conclude(const struct trial *trial) {
 static void judge_calls(struct trial *trial) {
     const struct ra_recorded_call *calls = trial->op->calls;
     uint32_t count = trial->op->call_count;
-    for (uint32_t c = 0; c < count; c++)
+    for (uint32_t c = 0; c < count; c++) {
+        aim(trial, &calls[c]);
         for (enum part part = 0; part < PARTS && !calls[c].declined && !trial->stopped; part++)
             judge_part(trial, &calls[c], part);
+    }
     blame_refuted(trial);
     for (uint32_t c = 0; c < count; c++) {
         seek_in_text(trial, &calls[c], calls[c].uses);
         seek_in_text(trial, &calls[c], calls[c].defs);
     }
-    for (uint32_t c = 0; c < count && !trial->stopped; c++)
+    for (uint32_t c = 0; c < count && !trial->faulty; c++)
         if (calls[c].declined)
             judge_decline(trial, &calls[c]);
 }

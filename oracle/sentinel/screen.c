@@ -75,13 +75,14 @@ static void follow_rmw(const struct ra_effect *effect, ra_reg *to) {
  * takes the lowest registers that it can. */
 static bool slide_list(const struct ra_op_checker *checker, const struct ra_effect *effect, ra_reg *to) {
     const struct ra_pools *pools = ra_assigner_pools(checker->assigner);
-    uint32_t members = 0, next = 0;
+    uint32_t last = RA_NONE, next = 0;
     for (uint32_t i = 0; i < effect->count; i++) {
         struct ra_field field = effect->fields[i];
         if ((field.flags & RA_IMPLICIT) || !ra_register_allocatable(checker->backend, field.reg))
             continue;
-        if (members++ && !((field.flags & RA_IN_LIST) && field.reg > effect->fields[i - 1].reg))
+        if (last != RA_NONE && !(last + 1 == i && (field.flags & RA_IN_LIST) && field.reg > effect->fields[last].reg))
             return false;
+        last = i;
         struct ra_registers pool = ra_pool_of(pools, field);
         next += next < pool.count && pool.at[next] == field.reg;
         if (next >= pool.count)

@@ -128,7 +128,8 @@ Test(recorded, each_fault_gets_its_rule) {
 }
 
 Test(recorded, calls_that_cannot_decide_leave_the_op_unchecked) {
-    expect_unchecked(judge(ADD, "defs=r0 uses=r1,r2"), "moves r0");
+    expect_unchecked(judge(ADD, "defs=r0 uses=r1,r2"), "no .rewrite record");
+    expect_unchecked(judge("nop", ""), "no .rewrite record");
     expect_unchecked(judge(ADD, "defs=r0 uses=r1,r2; defs=r0:r4 uses=r1:r5 -> defs=r4 uses=r5,r2"), "moves r2");
     expect_unchecked(judge("neg r0", "defs=r0; defs=r0:r4 uses=r0:r4 -> defs=r4"), "disagree on r0");
     expect_unchecked(judge("movt r0", MOVT), "no declined call");
