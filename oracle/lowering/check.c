@@ -80,13 +80,13 @@ bool ra_give_up(struct ra_code_checker *checker, const struct ra_body *body, uin
     return false;
 }
 
-static bool begin(struct ra_code_checker *checker, const struct ra_code *before, const struct ra_code *after) {
+static bool begin(struct ra_code_checker *checker, const struct ra_code *before) {
     if (checker->vocabulary && (checker->status != RA_OK || checker->vocabulary->status != RA_OK ||
                                 checker->vocabulary->names.entries.count > MOST_NAMES))
         forget_names(checker);
     checker->before.code = before;
-    checker->after.code = after;
-    checker->is_alone = !after;
+    checker->stopped_in = NULL;
+    checker->is_alone = true;
     checker->is_lowered = false;
     checker->status = RA_OK;
     if (checker->vocabulary)
@@ -208,7 +208,7 @@ static bool report_stack_pointer(struct ra_code_checker *checker, struct ra_repo
 }
 
 static bool check(struct ra_code_checker *checker, struct ra_report *report) {
-    if (!analyse(checker, &checker->before) || !analyse(checker, &checker->after))
+    if (checker->stopped_in || !analyse(checker, &checker->after))
         return false;
     if (report_stack_pointer(checker, report))
         return true;
@@ -228,10 +228,18 @@ static enum ra_status finish(const struct ra_code_checker *checker, struct ra_er
     return checker->status;
 }
 
-enum ra_status ra_check_code(struct ra_code_checker *checker, const struct ra_code *before, const struct ra_code *after,
-                             struct ra_report *report, struct ra_error *error) {
+enum ra_status ra_take_before(struct ra_code_checker *checker, const struct ra_code *before, struct ra_error *error) {
+    if (begin(checker, before))
+        analyse(checker, &checker->before);
+    return finish(checker, error);
+}
+
+enum ra_status ra_check_after(struct ra_code_checker *checker, const struct ra_code *after, struct ra_report *report,
+                              struct ra_error *error) {
+    checker->after.code = after;
+    checker->is_alone = false;
     report->ran[RA_ORACLE_ALLOCATION] = true;
-    if (!(begin(checker, before, after) && check(checker, report)) && checker->status == RA_OK) {
+    if (!check(checker, report) && checker->status == RA_OK) {
         struct ra_site site =
             site_in(checker->stopped_in == &checker->before ? &checker->before : &checker->after, checker->stopped_at);
         ra_report_add_unchecked(report, RA_ORACLE_ALLOCATION, &site, "%s", checker->error.message);
@@ -243,10 +251,16 @@ enum ra_status ra_check_code(struct ra_code_checker *checker, const struct ra_co
     return finish(checker, error);
 }
 
+enum ra_status ra_check_code(struct ra_code_checker *checker, const struct ra_code *before, const struct ra_code *after,
+                             struct ra_report *report, struct ra_error *error) {
+    enum ra_status status = ra_take_before(checker, before, error);
+    return status == RA_OK ? ra_check_after(checker, after, report, error) : status;
+}
+
 enum ra_status ra_lower_code(struct ra_code_checker *checker, const struct ra_code *code,
                              const struct ra_function **function, struct ra_error *error) {
     *function = NULL;
-    if (begin(checker, code, NULL) && analyse(checker, &checker->before)) {
+    if (begin(checker, code) && analyse(checker, &checker->before)) {
         checker->keeps_order = false;
         checker->compared = checker->preserved = 0;
         if (ra_lay_out_stack(checker) && ra_infer_arguments(checker) && ra_emit(checker, &checker->before))

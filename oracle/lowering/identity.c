@@ -8,33 +8,39 @@ static bool is_word_character(char c) {
     return ra_is_letter(c) || ra_is_digit(c) || c == '_' || c == '%';
 }
 
-static bool names_field(const struct ra_code_checker *checker, struct ra_view word) {
-    const struct ra_effect *effect = &checker->view.effect;
-    for (uint32_t i = 0; i < effect->count; i++) {
+static bool names_field(const struct ra_backend *backend, const struct ra_effect *effect, struct ra_view word) {
+    if (word.at[0] == '%' && word.length > 1 && ra_is_digit(word.at[1]))
+        return true;
+    for (uint32_t i = 0; i < effect->count && is_word_character(word.at[0]); i++) {
         struct ra_spelling spare;
-        const char *name = ra_register_name(checker->backend, effect->fields[i].reg, &spare);
+        const char *name =
+            ra_is_virtual(effect->fields[i].reg) ? "" : ra_register_name(backend, effect->fields[i].reg, &spare);
         if (strlen(name) == word.length && strncasecmp(name, word.at, word.length) == 0)
             return true;
     }
     return false;
 }
 
-/* The op's text, with each of its registers and its target as `_`. */
-static void append_blanked(struct ra_code_checker *checker, struct ra_view text, struct ra_view target) {
+void ra_append_blanked(struct ra_text *out, const struct ra_backend *backend, const struct ra_effect *effect,
+                       struct ra_view text, struct ra_view target, bool blanks_numbers) {
     while (text.length) {
         struct ra_view word = {text.at, 1};
         while (is_word_character(text.at[0]) && word.length < text.length && is_word_character(text.at[word.length]))
             word.length++;
         bool is_target = target.length >= word.length && target.length <= text.length &&
                          memcmp(text.at, target.at, target.length) == 0;
-        if (is_target || names_field(checker, word))
-            ra_text_put(&checker->text, "_");
+        if (is_target || (blanks_numbers && ra_is_digit(word.at[0])) || names_field(backend, effect, word))
+            ra_text_put(out, "_");
         else if (!ra_is_blank(word.at[0]))
-            ra_text_append(&checker->text, word.at, word.length);
-        else if (checker->text.length && checker->text.at[checker->text.length - 1] != ' ')
-            ra_text_put(&checker->text, " ");
+            ra_text_append(out, word.at, word.length);
+        else if (out->length && out->at[out->length - 1] != ' ')
+            ra_text_put(out, " ");
         text = ra_view_after(text, is_target ? target.length : word.length);
     }
+}
+
+static void append_blanked(struct ra_code_checker *checker, struct ra_view text, struct ra_view target) {
+    ra_append_blanked(&checker->text, checker->backend, &checker->view.effect, text, target, false);
 }
 
 /* Without a printer, flat ops are told apart by their bytes once every register is the first. */

@@ -10,6 +10,11 @@
 enum ra_status ra_lower_code(struct ra_code_checker *checker, const struct ra_code *code,
                              const struct ra_function **function, struct ra_error *error);
 
+/* ra_check_code in two halves. After the first, the ops of `before` are not looked at again, but its items are. */
+enum ra_status ra_take_before(struct ra_code_checker *checker, const struct ra_code *before, struct ra_error *error);
+enum ra_status ra_check_after(struct ra_code_checker *checker, const struct ra_code *after, struct ra_report *report,
+                              struct ra_error *error);
+
 /* The two functions that the latest ra_check_code judged. False if it could not lower them. */
 bool ra_lowered_pair(const struct ra_code_checker *checker, const struct ra_function **before,
                      const struct ra_function **after);

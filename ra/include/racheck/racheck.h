@@ -11,6 +11,7 @@
 #include <racheck/gaps.h>
 #include <racheck/generic.h>
 #include <racheck/hash.h>
+#include <racheck/hook.h>
 #include <racheck/meaning.h>
 #include <racheck/report.h>
 #include <racheck/status.h>
