@@ -9,15 +9,14 @@
 #include <racheck/hash.h>
 
 /* `*function` is NULL, and the report says why, for a function that cannot be run. */
-static enum ra_status lower(struct run *run, struct function_files *files, uint32_t index,
+static enum ra_status lower(struct run *run, struct function_files *files, uint32_t index, struct ra_code *code,
                             const struct ra_function **function) {
-    struct ra_code code;
-    enum ra_status status = function_code(run, files, 0, index, &code);
+    enum ra_status status = function_code(run, files, 0, index, code);
     if (status != RA_OK)
         return status;
     struct ra_site site = function_site(files, 0, index);
     crash_watch(site);
-    status = ra_lower_code(files->workers[run->worker].checker, &code, function, &run->error);
+    status = ra_lower_code(files->workers[run->worker].checker, code, function, &run->error);
     crash_unwatch();
     if (status == RA_OK && !*function) {
         site.line = run->error.line ? run->error.line : site.line;
@@ -40,8 +39,9 @@ static void warn_of_undefined_read(struct ra_text *text, const struct ra_functio
 static enum ra_status hash_function(struct run *run, void *context, uint32_t index) {
     struct function_files *files = context;
     const struct ra_function *function = NULL;
+    struct ra_code code; /* the lowered function refers to it */
     enum ra_status status =
-        files->are_generic ? function_read(run, files, 0, index) : lower(run, files, index, &function);
+        files->are_generic ? function_read(run, files, 0, index) : lower(run, files, index, &code, &function);
     if (files->are_generic)
         function = files->workers[run->worker].functions[0];
     if (status != RA_OK || !function)

@@ -6,7 +6,7 @@
 #include <racheck/function.h>
 
 /* Lowers one function by itself, as for its execution hash. Where it cannot be, `*function` is NULL and `error` holds
- * the reason and its line, with RA_OK. The function lasts until the checker is next used. */
+ * the reason and its line, with RA_OK. The function lasts until the checker is next used, and refers to `code`. */
 enum ra_status ra_lower_code(struct ra_code_checker *checker, const struct ra_code *code,
                              const struct ra_function **function, struct ra_error *error);
 

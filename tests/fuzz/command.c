@@ -23,6 +23,7 @@ bool fuzz_command(enum ra_status (*command)(struct run *), struct options option
     bool accepted = fuzz_accepted(command(&run), &run.error);
     ra_report_clear(&unwanted);
     ra_text_free(&run.out);
+    ra_text_free(&run.warnings);
     for (uint32_t i = 0; i < count; i++)
         close(descriptors[i]);
     return accepted;

@@ -13,7 +13,8 @@ void fuzz(struct ra_view input) {
         ra_report_clear(&report);
         fuzz_command(command_alloc, (struct options){0}, (struct ra_view[]){after, after}, 2, &report);
         promise(!fuzz_has_rule(&report, RA_RULE_CHANGED_CODE), fuzz_shown(&report));
-        if (input.length % 8 == 0)
+        /* The hash is slow, and it is the lowering that is under test. */
+        if (input.length % 4 == 0)
             fuzz_command(command_hash, (struct options){0}, &after, 1, NULL);
     }
     ra_report_clear(&report);

@@ -1,0 +1,4 @@
+.function f
+adds r0, %1, #1
+bx lr
+
