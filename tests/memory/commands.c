@@ -28,9 +28,10 @@ static enum ra_status invoke(const void *input, struct ra_report *report) {
     /* What would be printed must come out the same too. */
     if (status == RA_OK && run.out.length)
         ra_report_add_unchecked(report, RA_ORACLE_SENTINEL, &(struct ra_site){0}, "%s", run.out.at);
-    if (status == RA_OK && (run.out.failed || report->failed))
+    if (status == RA_OK && (run.out.failed || run.warnings.failed || report->failed))
         status = RA_NO_MEMORY;
     ra_text_free(&run.out);
+    ra_text_free(&run.warnings);
     return status;
 }
 
@@ -52,4 +53,10 @@ Test(commands, generic_dumps) {
             &(struct invocation){command_alloc, .files = {INPUT("generic/functions.ops"), EXAMPLE("lost.after.ops")}},
             RA_FAULTY);
     survive(invoke, &(struct invocation){command_hash, .files = {INPUT("generic/functions.ops")}}, RA_INCOMPLETE);
+}
+
+Test(commands, each_phase_of_a_listing) {
+    for (enum phase phase = PHASE_OPS; phase <= PHASE_REWRITE; phase++)
+        survive(invoke, &(struct invocation){command_print, {INPUT("dump/assembly.s")}, phase}, RA_INCOMPLETE);
+    survive(invoke, &(struct invocation){command_hash, .files = {INPUT("dump/gnu_objdump.txt")}}, RA_INCOMPLETE);
 }

@@ -6,17 +6,19 @@
 
 #include <criterion/criterion.h>
 #include <errno.h>
+#include <stdatomic.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static struct {
-    size_t made;
+    atomic_size_t *made;                /* shared with child processes, so that their allocations fail in turn too */
     size_t first_failure, last_failure; /* counted from 1; 0 for none */
     long live;
 } heap;
 
 static bool refuses(void) {
-    heap.made++;
-    if (heap.made < heap.first_failure || heap.made > heap.last_failure)
+    size_t made = heap.made ? ++*heap.made : 1;
+    if (made < heap.first_failure || made > heap.last_failure)
         return false;
     errno = ENOMEM;
     return true;
@@ -55,7 +57,7 @@ void __wrap_free(void *block) {
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 bool may_try_again(enum ra_status status, struct ra_report *report) {
-    bool may = status == RA_NO_MEMORY && heap.made >= heap.last_failure;
+    bool may = status == RA_NO_MEMORY && *heap.made >= heap.last_failure;
     if (may)
         ra_report_clear(report);
     return may;
@@ -70,12 +72,12 @@ struct outcome {
 
 static struct outcome attempt(work_fn *work, const void *input, size_t first_failure, size_t last_failure) {
     long live = heap.live;
-    heap.made = 0;
+    *heap.made = 0;
     heap.first_failure = first_failure;
     heap.last_failure = last_failure;
     struct ra_report *report = ra_report_new();
     struct outcome outcome = {.status = report ? work(input, report) : RA_NO_MEMORY};
-    outcome.allocations = heap.made;
+    outcome.allocations = *heap.made;
     heap.last_failure = 0;
     if (outcome.status == RA_OK) {
         outcome.verdict = ra_report_verdict(report);
@@ -96,6 +98,9 @@ static void compare(struct outcome outcome, const char *expected, size_t failure
 }
 
 void survive(work_fn *work, const void *input, enum ra_verdict expected) {
+    if (!heap.made)
+        heap.made = mmap(NULL, sizeof *heap.made, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    cr_assert_neq(heap.made, MAP_FAILED);
     struct outcome whole = attempt(work, input, 0, 0);
     cr_assert_eq(whole.status, RA_OK, "%s", ra_status_text(whole.status));
     cr_assert_eq(whole.verdict, expected, "%s", whole.text);

@@ -7,12 +7,14 @@ test(
   'memory',
   executable(
     'memory_tests',
-    files('../generic/trial.c', 'commands.c', 'failing.c', 'functions.c', 'reports.c', 'tables.c'),
+    unicorn.found() and llvm.found() ? files('execution.c') : [],
+    files('../generic/trial.c', 'code.c', 'commands.c', 'failing.c', 'functions.c', 'reports.c', 'tables.c'),
     c_args: '-DRA_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
     objects: command_objects,
     link_with: random_functions,
     link_args: wrapped,
     dependencies: test_deps + cli_deps,
   ),
+  depends: modules,
   timeout: 300,
 )
