@@ -13,7 +13,7 @@ typedef RA_VEC(char) byte_vec;
 
 static enum ra_status keep_op(byte_vec *ops, const void *op, struct ra_error *error) {
     size_t size = ra_thumb2_backend()->op_size;
-    if (!ra_vec_resize(ops, ops->count + size))
+    if (!ra_vec_resize(ops, ops->count + size) || !ops->at)
         return ra_fail_memory(error);
     memcpy(ops->at + ops->count - size, op, size);
     return RA_OK;

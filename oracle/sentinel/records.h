@@ -25,8 +25,8 @@ struct ra_recorded_effect {
 
 struct ra_recorded_call {
     uint32_t line;
-    struct ra_recorded_map defs, uses;
     bool declined;
+    struct ra_recorded_map defs, uses;
     struct ra_recorded_effect result;
 };
 
