@@ -114,13 +114,21 @@ static struct ra_view leave_comment(struct ra_reader *reader, struct ra_view lin
     return ra_view_between(close + 2, ra_view_end(line));
 }
 
+/* Compilers pad a statement out to the column of its comment, which is slow to trim a blank at a time. */
+static struct ra_view without_padding(struct ra_view text) {
+    enum { STEP = 8 };
+    while (text.length >= STEP && memcmp(ra_view_end(text) - STEP, "        ", STEP) == 0)
+        text.length -= STEP;
+    return text;
+}
+
 /* Takes the next statement off `line`, and leaves what ended it. Its block comments become blanks. */
 static bool take_statement(struct ra_reader *reader, struct ra_view *line, struct ra_view *statement) {
     const char *end = ra_view_end(*line);
     struct ra_text *joined = &reader->joined;
     for (bool is_whole = true;; is_whole = false) {
         const char *stop = find_break(reader, line->at, end);
-        *statement = ra_view_trim(ra_view_between(line->at, stop));
+        *statement = ra_view_trim(without_padding(ra_view_between(line->at, stop)));
         *line = ra_view_between(stop, end);
         bool goes_on = ra_view_starts(*line, "/*");
         if (is_whole && !goes_on)

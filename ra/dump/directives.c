@@ -230,7 +230,8 @@ static const struct directive {
 };
 
 static int compare_directive(const void *name, const void *row) {
-    return strcmp(name, ((const struct directive *)row)->name);
+    const char *a = name, *b = ((const struct directive *)row)->name;
+    return a[0] != b[0] ? (unsigned char)a[0] - (unsigned char)b[0] : strcmp(a, b);
 }
 
 /* Takes the directive's name, with its dot, off the statement. */

@@ -46,7 +46,11 @@ static uint32_t repeated_op(const struct ra_reader *reader, struct ra_view text)
 
 static bool read_line(struct ra_reader *reader, struct ra_view line) {
     if (!reader->disassembly.active && !reader->assembly.comment_line) {
-        uint32_t repeated = repeated_op(reader, ra_view_trim(line));
+        struct ra_view text = ra_view_trim(line);
+        /* Debug information makes most lines indented directives. */
+        if (text.at != line.at && ra_view_starts(text, "."))
+            return ra_read_assembly(reader, text);
+        uint32_t repeated = repeated_op(reader, text);
         if (repeated != RA_NONE)
             return ra_reader_add_known_op(reader, repeated) != NULL;
         reader->disassembly.active = ra_starts_disassembly(line);

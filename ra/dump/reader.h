@@ -59,7 +59,13 @@ struct ra_reader {
 
 /* The first character that has a role, or `end`. */
 static inline const char *ra_reader_skip_plain(const struct ra_reader *reader, const char *at, const char *end) {
-    while (at < end && reader->roles[(unsigned char)*at] == RA_CHAR_PLAIN)
+    const uint8_t *roles = reader->roles;
+    for (; end - at >= 4; at += 4) {
+        const unsigned char *next = (const unsigned char *)at;
+        if (roles[next[0]] | roles[next[1]] | roles[next[2]] | roles[next[3]])
+            break;
+    }
+    while (at < end && roles[(unsigned char)*at] == RA_CHAR_PLAIN)
         at++;
     return at;
 }
