@@ -1,7 +1,7 @@
 #!/bin/sh
-# Compiles the first COUNT of five stb libraries as one module:  stb.sh TARGET COUNT CLANG_OPTIONS...
+# Compiles an stb library, or the first COUNT of five, as one module:  stb.sh TARGET LIBRARY|COUNT CLANG_OPTIONS...
 set -eu
-target=$1 count=$2
+target=$1 libraries=$2
 shift 2
 
 case $target in
@@ -10,7 +10,11 @@ aarch64 | riscv64) set -- --target="$target-linux-gnu" -isystem "/usr/$target-li
 thumb2) set -- --target=thumbv7em-none-eabihf -mcpu=cortex-m4 -isystem /usr/include/newlib "$@" ;;
 esac
 
-printf '%s\n' image image_write truetype image_resize sprintf | head -n "$count" | while read -r library; do
+case $libraries in
+[1-5]) libraries=$(printf '%s\n' sprintf image image_write truetype image_resize | head -n "$libraries") ;;
+esac
+
+for library in $libraries; do
     echo "#define STB_$(echo "$library" | tr '[:lower:]' '[:upper:]')_IMPLEMENTATION"
     echo "#include <stb_$library.h>"
 done | clang-22 -w -I/usr/include/stb -DSTBI_NO_THREAD_LOCALS -x c - "$@"

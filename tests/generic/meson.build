@@ -34,3 +34,5 @@ if build_cli
     timeout: 120,
   )
 endif
+
+test('bench-runner', find_program('python3'), args: ['-B', files('bench_runner.py')])
