@@ -98,29 +98,30 @@ static void print_declarations(struct ra_text *text, const struct ra_function *f
     free(needs.classes.at);
 }
 
+/* The op from which the reader will infer that a block with no final branch ends the function, or RA_NONE. */
+static uint32_t ending_op(const struct ra_function *function, const struct ra_block *block) {
+    for (uint32_t i = block->end_op; i-- > block->first_op;)
+        if (function->ops.at[i].kind == RA_OP_ORDERED)
+            return ra_op_ends_function(&function->ops.at[i]) ? i : RA_NONE;
+    return RA_NONE;
+}
+
 /* Says whatever the reader would not infer about how the block ends. */
 static void print_block(struct ra_text *text, const struct ra_function *function, uint32_t number) {
     const struct ra_block *block = &function->blocks.at[number];
-    const struct ra_op *ending = NULL;
-    for (uint32_t i = block->first_op; i < block->end_op; i++)
-        if (function->ops.at[i].kind == RA_OP_ORDERED)
-            ending = &function->ops.at[i];
-    const struct ra_op *last = block->end_op > block->first_op ? &function->ops.at[block->end_op - 1] : NULL;
-    bool branches = last && last->targets < last->end;
-    if (branches || (ending && !ra_op_ends_function(ending)))
-        ending = NULL;
-
+    bool branches = ra_ends_in_branch(function, block);
+    uint32_t ending = branches ? RA_NONE : ending_op(function, block);
     ra_print_label(text, function, number);
     ra_text_put(text, ":\n");
     for (uint32_t i = block->first_op; i < block->end_op; i++) {
         const struct ra_op *op = &function->ops.at[i];
-        bool would_return = op == ending && op->defs == op->inputs && function->preserved.count;
+        bool would_return = i == ending && op->defs == op->inputs && function->preserved.count;
         bool returns = op->flags & RA_OP_RETURNS;
         ra_text_put(text, returns == would_return ? "  " : returns ? "  returns " : "  noreturn ");
         ra_print_op(text, function, op);
         ra_text_put(text, "\n");
     }
-    if (!branches && !ending)
+    if (!branches && ending == RA_NONE)
         ra_text_put(text, "  .stop\n");
 }
 

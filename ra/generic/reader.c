@@ -75,11 +75,11 @@ static void end_block(struct body *body, uint32_t next) {
     if (!function->layout.count || body->is_stopped || body->is_noreturn)
         return;
     const struct ra_block *block = &function->blocks.at[*ra_vec_last(&function->layout)];
-    const struct ra_op *last = block->end_op > block->first_op ? ra_vec_last(&function->ops) : NULL;
-    if (last && last->targets < last->end)
+    if (ra_ends_in_branch(function, block))
         return;
     struct ra_op *ordered = body->last_ordered == RA_NONE ? NULL : &function->ops.at[body->last_ordered];
-    bool ends_function = ordered && (ra_op_ends_function(ordered) || (next == RA_NONE && ordered == last));
+    bool ends_function =
+        ordered && (ra_op_ends_function(ordered) || (next == RA_NONE && body->last_ordered + 1 == block->end_op));
     if (ends_function && function->preserved.count)
         ordered->flags |= RA_OP_RETURNS;
     if (!ends_function && next != RA_NONE) {

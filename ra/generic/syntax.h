@@ -55,6 +55,11 @@ static inline bool ra_is_word_char(char c) {
     return ra_char_class(c) >= RA_CHAR_DIGIT;
 }
 
+static inline bool ra_ends_in_branch(const struct ra_function *function, const struct ra_block *block) {
+    return block->end_op > block->first_op &&
+           function->ops.at[block->end_op - 1].targets < function->ops.at[block->end_op - 1].end;
+}
+
 /* Whether a block whose last ordered op is this one ends the function rather than falling through. */
 static inline bool ra_op_ends_function(const struct ra_op *op) {
     return op->targets == op->end && (op->defs == op->inputs || (op->flags & RA_OP_RETURNS));
