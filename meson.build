@@ -24,8 +24,6 @@ strict_args = cc.get_supported_arguments(
 
 xxhash = dependency('libxxhash')
 threads = dependency('threads')
-# Clang has OpenMP only where its runtime is installed. Without it, the command's jobs run in turn.
-openmp = dependency('openmp', required: false)
 dl = cc.find_library('dl', required: false)
 
 # Inside another project's build, only the library is made unless more is asked for.
@@ -144,7 +142,6 @@ summary(
   {
     'library': 'built',
     'racheck command': build_cli ? 'built' : 'left out (option cli; needs libjansson-dev)',
-    'threads for --jobs': build_cli and openmp.found() ? 'built' : 'left out (needs the command and OpenMP; for clang 22, libomp-22-dev)',
     'LLVM plugin, .ll and .mir input': has_plugin ? 'built' : 'left out (option llvm; needs llvm-22-dev, libjansson-dev)',
     'assembler module': llvm.found() ? 'built' : 'left out (option llvm; needs llvm-22-dev)',
     'execution module': unicorn.found() ? 'built' : 'left out (option unicorn; needs libunicorn-dev)',

@@ -49,8 +49,9 @@ static enum ra_status check_input(struct run *run, const struct input *input) {
                         input->kind == INPUT_MIR ? "" : ", or `racheck hash FILE`");
     enum ra_status status = RA_OK;
     if (input->kind == INPUT_IR) {
-#pragma omp critical(llvm)
+        pthread_mutex_lock(&llvm_lock);
         status = llvm_check_ir(run, input);
+        pthread_mutex_unlock(&llvm_lock);
         return status;
     }
     struct listing listing;

@@ -34,8 +34,9 @@ enum ra_status execute_listing(struct run *run, const struct listing *listing, b
         static const struct ra_watch progress = {show_progress, NULL};
         ra_execution_watch(execution, run->shows_progress ? &progress : NULL);
         /* It uses every job by itself, and must not fork while another thread holds one of LLVM's locks. */
-#pragma omp critical(llvm)
+        pthread_mutex_lock(&llvm_lock);
         status = ra_execution_finish(execution, run->options->jobs, run->report, checked, &run->error);
+        pthread_mutex_unlock(&llvm_lock);
     }
     ra_execution_free(execution);
     return run_blame(run, listing->file, status);

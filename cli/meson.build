@@ -20,6 +20,6 @@ cli_sources = files(
   'sentinel_records.c',
   'summary.c',
 )
-cli_deps = [internal_dep, output_dep, openmp]
+cli_deps = [internal_dep, output_dep]
 
 install_man('racheck.1')

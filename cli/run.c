@@ -8,6 +8,8 @@
 /* Enough that one slow batch leaves the other threads something to do. */
 enum { BATCHES_PER_WORKER = 32 };
 
+pthread_mutex_t llvm_lock = PTHREAD_MUTEX_INITIALIZER;
+
 enum ra_status run_blame(struct run *run, const char *file, enum ra_status status) {
     if (status != RA_OK)
         run->error_file = file;
@@ -74,17 +76,40 @@ static enum ra_status take_batch(struct run *run, struct batch *batch) {
     return ra_report_merge(run->report, &batch->report);
 }
 
-static void work_on_batches(const struct run *run, struct shared *shared, struct batch *batches, uint32_t count) {
-    uint32_t worker = shared->next_worker++;
+struct team {
+    const struct run *run;
+    struct shared *shared;
+    struct batch *batches;
+    uint32_t batch_count;
+};
+
+static void *work_on_batches(void *context) {
+    const struct team *team = context;
+    const struct run *run = team->run;
+    struct shared *shared = team->shared;
+    uint32_t worker = shared->next_worker++, count = team->batch_count;
     uint64_t job_count = shared->jobs->count;
     for (uint32_t i; (i = shared->next_batch++) < count;) {
-        struct batch *batch = &batches[i];
+        struct batch *batch = &team->batches[i];
         batch->report.wants_subjects = run->report->wants_subjects;
         batch->run = (struct run){
             .options = run->options, .backend = run->backend, .report = &batch->report, .workers = 1, .worker = worker};
         batch->status =
             run_range(&batch->run, shared, (uint32_t)(job_count * i / count), (uint32_t)(job_count * (i + 1) / count));
     }
+    return NULL;
+}
+
+/* A thread that cannot be started, as under a limit on memory or processes, leaves its share to the others. */
+static void work_on_threads(struct team *team, uint32_t threads) {
+    pthread_t *helpers = calloc(threads, sizeof *helpers);
+    uint32_t started = 0;
+    while (helpers && started + 1 < threads && pthread_create(&helpers[started], NULL, work_on_batches, team) == 0)
+        started++;
+    work_on_batches(team);
+    while (started)
+        pthread_join(helpers[--started], NULL);
+    free(helpers);
 }
 
 static enum ra_status run_in_batches(struct run *run, struct shared *shared, uint32_t threads) {
@@ -92,8 +117,7 @@ static enum ra_status run_in_batches(struct run *run, struct shared *shared, uin
     struct batch *batches = calloc(count, sizeof *batches);
     if (!batches)
         return ra_fail_memory(&run->error);
-#pragma omp parallel num_threads(threads)
-    work_on_batches(run, shared, batches, count);
+    work_on_threads(&(struct team){run, shared, batches, count}, threads);
     enum ra_status status = RA_OK;
     for (uint32_t i = 0; i < count; i++) {
         if (status == RA_OK)

@@ -7,6 +7,8 @@
 
 #include <racheck/backend.h>
 
+#include <pthread.h>
+
 struct run {
     const struct options *options;
     const struct ra_backend *backend; /* the one that --backend loaded or named, or NULL */
@@ -39,5 +41,8 @@ struct jobs {
 /* Does the jobs on up to run->workers threads. The report, the output and the error are those of doing them in order
  * and stopping at the first failure. Jobs may run jobs. */
 enum ra_status run_jobs(struct run *run, const struct jobs *jobs);
+
+/* Held by the job that uses LLVM, or that forks a process which will. */
+extern pthread_mutex_t llvm_lock;
 
 #endif
