@@ -18,3 +18,8 @@ test(
   depends: modules,
   timeout: 300,
 )
+
+# A sanitizer's shadow memory fits under no cap.
+if get_option('b_sanitize') == 'none'
+  test('limits', executable('limits_tests', 'limits.c', dependencies: shell_dep), depends: racheck, timeout: 120)
+endif
