@@ -13,6 +13,8 @@ struct liveness {
     const struct ra_backend *backend;
     struct ra_cfg graph;
     struct ra_effect effect;
+    struct ra_convention convention;              /* no arguments, and no registers, if the backend gives none */
+    ra_ids restored;                              /* the callee-saved registers that the function writes */
     ra_ids virtuals;                              /* sorted; unit register_count + i is virtuals.at[i] */
     struct ra_lists parts;                        /* machine register -> its units */
     struct ra_lists readers, writers;             /* unit -> steps */
@@ -33,7 +35,23 @@ static void load_effect(struct liveness *liveness, uint32_t step) {
                                       &liveness->effect);
 }
 
-static enum ra_status collect_virtuals(struct liveness *liveness, struct ra_error *error) {
+static bool note_restored(struct liveness *liveness, struct ra_field field) {
+    bool is_new = !ra_is_virtual(field.reg) && (field.flags & RA_DEF) &&
+                  (ra_register_flags(liveness->backend, field.reg) & RA_REGISTER_CALLEE_SAVED);
+    for (uint32_t i = 0; is_new && i < liveness->restored.count; i++)
+        is_new = liveness->restored.at[i] != field.reg;
+    return !is_new || ra_vec_push(&liveness->restored, field.reg);
+}
+
+static void learn_convention(struct liveness *liveness, const void *op) {
+    struct ra_op_view view;
+    view.effect = liveness->effect;
+    ra_ask_meaning(&view, liveness->backend, op);
+    if (view.meaning.convention)
+        liveness->convention = *view.meaning.convention;
+}
+
+static enum ra_status collect_registers(struct liveness *liveness, struct ra_error *error) {
     ra_ids *virtuals = &liveness->virtuals;
     for (uint32_t step = 0; step < liveness->graph.steps.count; step++) {
         const void *op = liveness->graph.steps.at[step].item->op;
@@ -42,9 +60,13 @@ static enum ra_status collect_virtuals(struct liveness *liveness, struct ra_erro
         if (status != RA_OK)
             return status;
         liveness->is_modelled.at[step] = modelled;
-        for (uint32_t i = 0; modelled && i < liveness->effect.count; i++)
-            if (ra_is_virtual(liveness->effect.fields[i].reg) && !ra_vec_push(virtuals, liveness->effect.fields[i].reg))
+        if (modelled && (!step || liveness->graph.steps.at[step].is_tail_call))
+            learn_convention(liveness, op);
+        for (uint32_t i = 0; modelled && i < liveness->effect.count; i++) {
+            struct ra_field field = liveness->effect.fields[i];
+            if (!note_restored(liveness, field) || (ra_is_virtual(field.reg) && !ra_vec_push(virtuals, field.reg)))
                 return ra_fail_memory(error);
+        }
     }
     if (virtuals->count)
         qsort(virtuals->at, virtuals->count, sizeof *virtuals->at, compare_ids);
@@ -77,6 +99,9 @@ static bool find_parts(struct liveness *liveness, ra_reg reg) {
 }
 
 static bool note_field(struct liveness *liveness, uint32_t step, struct ra_field field) {
+    if (field.reg == liveness->convention.program_counter ||
+        (field.reg >= liveness->backend->register_count && !ra_is_virtual(field.reg)))
+        return true;
     bool reads = field.flags & RA_USE;
     if (!reads && liveness->graph.steps.at[step].conditional)
         return true;
@@ -96,6 +121,27 @@ static bool note_field(struct liveness *liveness, uint32_t step, struct ra_field
     return true;
 }
 
+static bool note_read(struct liveness *liveness, uint32_t step, ra_reg reg) {
+    return note_field(liveness, step, (struct ra_field){.reg = reg, .flags = RA_USE});
+}
+
+/* What the caller, or the callee of a tail call, goes on to read. A jump cannot list that: it may as well be local. */
+static bool note_exit(struct liveness *liveness, uint32_t index) {
+    const struct ra_convention *convention = &liveness->convention;
+    bool calls = liveness->graph.steps.at[index].is_tail_call;
+    bool ok = !calls || (note_read(liveness, index, convention->link_register) &&
+                         note_read(liveness, index, convention->stack_pointer));
+    for (uint32_t i = 0; ok && calls && i < convention->argument_count; i++)
+        ok = note_read(liveness, index, convention->arguments[i].reg);
+    for (uint32_t i = 0; ok && i < liveness->restored.count; i++) {
+        bool is_restored_here = false;
+        for (uint32_t f = 0; f < liveness->effect.count; f++)
+            is_restored_here |= liveness->effect.fields[f].reg == liveness->restored.at[i];
+        ok = is_restored_here || note_read(liveness, index, liveness->restored.at[i]);
+    }
+    return ok;
+}
+
 static bool note_step(struct liveness *liveness, uint32_t index) {
     const struct ra_cfg_op *step = &liveness->graph.steps.at[index];
     bool ok = !ra_cfg_goes_on(step) || step->is_last || ra_lists_add(&liveness->predecessors, index + 1, index);
@@ -104,7 +150,7 @@ static bool note_step(struct liveness *liveness, uint32_t index) {
     load_effect(liveness, index);
     for (uint32_t i = 0; ok && i < liveness->effect.count; i++)
         ok = note_field(liveness, index, liveness->effect.fields[i]);
-    return ok;
+    return ok && (!(step->is_tail_call || step->kind == RA_FLOW_RETURN) || note_exit(liveness, index));
 }
 
 static bool follow(struct liveness *liveness, uint32_t unit) {
@@ -173,7 +219,7 @@ static enum ra_status print(struct liveness *liveness, const struct ra_code *cod
     if (!ra_cfg_build(&liveness->graph, liveness->backend, code) ||
         !ra_ids_fill(&liveness->is_modelled, liveness->graph.steps.count, 0))
         return ra_fail_memory(error);
-    enum ra_status status = collect_virtuals(liveness, error);
+    enum ra_status status = collect_registers(liveness, error);
     if (status != RA_OK)
         return status;
     if (!solve(liveness))
@@ -190,12 +236,12 @@ static enum ra_status print(struct liveness *liveness, const struct ra_code *cod
 
 enum ra_status ra_print_liveness(struct ra_text *text, const struct ra_backend *backend, const struct ra_code *code,
                                  struct ra_error *error) {
-    struct liveness liveness = {.backend = backend};
+    struct liveness liveness = {.backend = backend, .convention = RA_NO_CONVENTION};
     enum ra_status status = print(&liveness, code, text, error);
     struct ra_lists *lists[] = {&liveness.parts, &liveness.readers, &liveness.writers, &liveness.predecessors,
                                 &liveness.live};
-    ra_ids *vectors[] = {&liveness.virtuals, &liveness.is_modelled, &liveness.live_in, &liveness.live_out,
-                         &liveness.stack};
+    ra_ids *vectors[] = {&liveness.virtuals, &liveness.restored, &liveness.is_modelled,
+                         &liveness.live_in,  &liveness.live_out, &liveness.stack};
     for (size_t i = 0; i < RA_COUNT_OF(lists); i++)
         ra_lists_free(lists[i]);
     for (size_t i = 0; i < RA_COUNT_OF(vectors); i++)

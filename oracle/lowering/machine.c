@@ -1,5 +1,6 @@
 #include "oracle/lowering/machine.h"
 
+#include "liveness/sets/graph.h"
 #include "ra/backend.h"
 
 #include <stdio.h>
@@ -148,8 +149,7 @@ static struct ra_place declare_named(struct ra_vocabulary *vocabulary, const cha
 enum ra_status ra_machine_declare(struct ra_machine *machine, const struct ra_backend *backend,
                                   const struct ra_convention *convention, struct ra_vocabulary *vocabulary,
                                   struct ra_error *error) {
-    static const struct ra_convention none = {
-        RA_NO_REGISTER, RA_NO_REGISTER, RA_NO_REGISTER, RA_NO_REGISTER, 0, 0, NULL, 0};
+    static const struct ra_convention none = RA_NO_CONVENTION;
     ra_vec_free(&machine->registers);
     *machine = (struct ra_machine){.backend = backend, .convention = convention ? *convention : none};
     if (!is_sound(backend, &machine->convention))
