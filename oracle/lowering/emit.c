@@ -313,7 +313,7 @@ static void emit_prologue(struct ra_emitter *emitter) {
     for (uint32_t i = 0; i < machine->watched_count; i++)
         if (emitter->checker->preserved & machine->callee_saved & ra_bit(i))
             ra_function_preserve(function, whole(emitter, machine->watched[i]));
-    ra_function_block(function, 0, 0);
+    ra_function_block(function, 0, ra_named(emitter, "entry.0"));
     if (machine->link && is_before(emitter)) {
         ra_gather(emitter, ra_def(machine->return_address));
         ra_gather(emitter, ra_use(whole(emitter, machine->convention.link_register)));

@@ -114,6 +114,24 @@ static void give_up_words(struct ra_emitter *emitter, int32_t from, int32_t to) 
     ra_emit_op(emitter, RA_OP_COPY, 0, 0);
 }
 
+/* A compiler leaves an undefined value in whatever register it likes, often one that still holds the caller's value
+ * because it has only been pushed. Another assignment need not match that. */
+static void forget_pushed(struct ra_emitter *emitter) {
+    const struct ra_code_checker *checker = emitter->checker;
+    const struct ra_action *action = ra_action_of(emitter->body, emitter->node);
+    ra_mask saved = checker->preserved & emitter->machine->callee_saved & emitter->node->frame.intact;
+    if (emitter->body != &checker->before || !(action->flags & RA_MEANS_WRITES_BACK))
+        return;
+    for (uint32_t i = 0; i < action->move_count; i++) {
+        const struct ra_move *move = &emitter->body->moves.at[action->first_move + i];
+        int32_t address = 0;
+        if (move->kind == RA_MOVE_STORE && (ra_mask_of(emitter->machine, move->reg) & saved) &&
+            accesses_stack(emitter, move, &address) && !accesses_memory(emitter, move, &address))
+            ra_gather(emitter, ra_clobber(moved_part(emitter, move)));
+    }
+    ra_emit_op(emitter, RA_OP_COPY, 0, 0);
+}
+
 void ra_emit_moves(struct ra_emitter *emitter) {
     const struct ra_node *node = emitter->node;
     const struct ra_action *action = ra_action_of(emitter->body, node);
@@ -134,6 +152,7 @@ void ra_emit_moves(struct ra_emitter *emitter) {
         else if (move->kind == RA_MOVE_ADD && ra_known_address(emitter->checker, &node->frame, move, &address))
             ra_emit_address(emitter, moved_part(emitter, move), address);
     }
+    forget_pushed(emitter);
     if (knows_sp && node->frame.knows_sp && sp > node->frame.sp && !ra_node_exits(emitter->body, node))
         give_up_words(emitter, node->frame.sp - red_zone, sp - red_zone);
 }

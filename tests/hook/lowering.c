@@ -173,3 +173,9 @@ Test(lowering, a_call_that_never_returns_joins_nothing) {
     right("cbnz r0, ok; push {r3, lr}; bl die; ok: adds r2, r0, #1; muls r0, r2, r0; bx lr",
           "cbnz r0, ok; push {r4, lr}; bl die; ok: adds r3, r0, #1; muls r0, r3, r0; bx lr");
 }
+
+Test(lowering, an_undefined_value_may_be_in_any_pushed_register) {
+    const char *f = "push {r4, r5}; cbz r0, use; ldr r4, [r0]; use: str r4, [r1]; pop {r4, r5}; bx lr";
+    right(f, "push {r4, r5}; cbz r0, use; ldr r5, [r0]; use: str r5, [r1]; pop {r4, r5}; bx lr");
+    wrong(f, "push {r4, r5}; cbz r0, use; ldr r5, [r0]; use: str r4, [r1]; pop {r4, r5}; bx lr");
+}

@@ -115,7 +115,14 @@ enum ra_status toy_allocate(const struct ra_backend *backend, struct toy_functio
 
 struct toy_function toy_sample(void) {
     return (struct toy_function){"sample",
- {{TOY_CONST, V(0), 0, 0, 1}, {TOY_CONST, V(1), 0, 0, 2}, {TOY_CONST, V(2), 0, 0, 10}, {TOY_CONST, V(3), 0, 0, 12},
- {TOY_CONST, V(4), 0, 0, 18}, {TOY_ADD, V(5), V(2), V(3), 0}, {TOY_ADD, V(6), V(5), V(4), 0},
- {TOY_STORE, V(0), V(6), 0, 0}, {TOY_STORE, V(1), V(5), 0, 0}}, 9};
+                                 {{TOY_CONST, V(0), 0, 0, 1},
+                                  {TOY_CONST, V(1), 0, 0, 2},
+                                  {TOY_CONST, V(2), 0, 0, 10},
+                                  {TOY_CONST, V(3), 0, 0, 12},
+                                  {TOY_CONST, V(4), 0, 0, 18},
+                                  {TOY_ADD, V(5), V(2), V(3), 0},
+                                  {TOY_ADD, V(6), V(5), V(4), 0},
+                                  {TOY_STORE, V(0), V(6), 0, 0},
+                                  {TOY_STORE, V(1), V(5), 0, 0}},
+                                 9};
 }
