@@ -6,6 +6,8 @@
 #include <racheck/racheck.h>
 
 #include <criterion/criterion.h>
+#include <ftw.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MOST_ITEMS = 16 };
@@ -43,6 +45,29 @@ static enum ra_status check_code(const void *input, struct ra_report *report) {
     return status;
 }
 
+static enum ra_status pass_through(struct ra_hook *hook, const struct side *sides, struct ra_report *report) {
+    struct ra_pass *pass = NULL;
+    enum ra_status status = ra_hook_before(hook, &sides[0].code, &pass, NULL);
+    ra_hook_abandon(pass);
+    if (status == RA_OK)
+        status = ra_hook_before(hook, &sides[0].code, &pass, NULL);
+    return status == RA_OK ? ra_hook_after(pass, &sides[1].code, report, NULL) : status;
+}
+
+static char dump_folder[] = "/dev/shm/racheck-dumps-XXXXXX"; /* in memory, as each file waits for the disk */
+
+static enum ra_status run_hook(const void *sides, struct ra_report *report) {
+    struct ra_hook_options options = {.enabled = true, .gaps_file = "/dev/null", .dump_folder = dump_folder};
+    struct ra_hook *hook = NULL;
+    enum ra_status status = ra_hook_new(ra_thumb2_backend(), &options, &hook, NULL);
+    if (status == RA_OK)
+        status = pass_through(hook, sides, report);
+    if (hook && may_try_again(status, report))
+        status = pass_through(hook, sides, report);
+    ra_hook_free(hook);
+    return status;
+}
+
 #define FUNCTION(body) "push {r4, lr};sub sp, #8;again:" body "bne again;add sp, #8;pop {r4, pc};"
 
 static void survive_each_verdict(work_fn *work) {
@@ -62,4 +87,18 @@ static void survive_each_verdict(work_fn *work) {
 
 Test(code, a_checker) {
     survive_each_verdict(check_code);
+}
+
+static int remove_entry(const char *path, const struct stat *about, int type, struct FTW *position) {
+    (void)about, (void)type, (void)position;
+    return remove(path);
+}
+
+static void remove_dump_folder(void) {
+    nftw(dump_folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+}
+
+Test(code, the_hook, .fini = remove_dump_folder) {
+    cr_assert_not_null(mkdtemp(dump_folder));
+    survive_each_verdict(run_hook);
 }
