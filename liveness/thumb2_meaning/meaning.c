@@ -55,6 +55,8 @@ static void choose_one_spelling(struct t2_op *op, struct ra_meaning *meaning) {
     case T2_MULS: respell(op, T2_MUL, T2_MODE_NONE); break;
     case T2_TBH: respell(op, T2_TBB, T2_MODE_INDEX); break;
     case T2_CBNZ: respell(op, T2_CBZ, op->mode); meaning->flags |= RA_MEANS_INVERSE; break;
+    /* Its register has the width, which the text need not give for a virtual one. */
+    case T2_VLDR: case T2_VSTR: op->is_double = false; break;
     case T2_LDR:
         if (op->mode == T2_MODE_POOL)
             respell(op, T2_MOV, T2_MODE_CONSTANT);

@@ -44,6 +44,7 @@ void ra_code_checker_free(struct ra_code_checker *checker) {
     free_body(&checker->before);
     free_body(&checker->after);
     ra_prover_free(checker->prover);
+    ra_index_free(&checker->wide_virtuals);
     void *arrays[] = {checker->machine.registers.at,
                       checker->layout.handed_on.at,
                       checker->scratch_op,
@@ -207,6 +208,21 @@ static bool report_stack_pointer(struct ra_code_checker *checker, struct ra_repo
     return true;
 }
 
+/* A finding's `reg` is a register of the backend, whichever of its bytes or flags is wrong. */
+static bool prove(struct ra_code_checker *checker, struct ra_report *report) {
+    uint32_t known = report->findings.count;
+    ra_check_allocation(checker->prover, checker->before.function, checker->after.function, report);
+    for (uint32_t i = known; i < report->findings.count; i++) {
+        const char *reg = report->findings.at[i].reg, *range = reg ? strchr(reg, '[') : NULL;
+        if (!range || range == reg)
+            continue;
+        ra_text_clear(&checker->text);
+        ra_text_append(&checker->text, reg, (size_t)(range - reg));
+        report->findings.at[i].reg = ra_report_keep(report, ra_text_string(&checker->text));
+    }
+    return ra_got_memory(checker, !report->failed && !checker->text.failed);
+}
+
 static bool check(struct ra_code_checker *checker, struct ra_report *report) {
     if (checker->stopped_in || !analyse(checker, &checker->after))
         return false;
@@ -218,8 +234,7 @@ static bool check(struct ra_code_checker *checker, struct ra_report *report) {
     checker->is_lowered = ra_got_memory(checker, checker->prover) && ra_lay_out_stack(checker) &&
                           ra_infer_arguments(checker) && choose_order(checker) && ra_emit(checker, &checker->before) &&
                           ra_emit(checker, &checker->after);
-    return checker->is_lowered && ra_got_memory(checker, ra_check_allocation(checker->prover, checker->before.function,
-                                                                             checker->after.function, report) == RA_OK);
+    return checker->is_lowered && prove(checker, report);
 }
 
 static enum ra_status finish(const struct ra_code_checker *checker, struct ra_error *error) {

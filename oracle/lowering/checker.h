@@ -149,6 +149,7 @@ struct ra_code_checker {
     struct ra_text text;
     void *scratch_op;
     ra_ids work, later, marks;
+    struct ra_index wide_virtuals; /* fields, by the virtual register that they hold */
     RA_VEC(struct ra_operand) operands;
     RA_VEC(struct ra_history) histories;
 };

@@ -150,6 +150,49 @@ static bool decode_op(struct ra_code_checker *checker, struct ra_body *body, uin
                          keep_fields(checker, body, step) && keep_moves(checker, body, &body->actions.at[step]));
 }
 
+/* The widest field that holds a virtual register, or RA_NONE. */
+static uint32_t widest_field(const struct ra_code_checker *checker, const struct ra_body *body, ra_reg reg) {
+    uint32_t widest = RA_NONE;
+    struct ra_probe probe = ra_index_probe(&checker->wide_virtuals, XXH3_64bits(&reg, sizeof reg));
+    for (uint32_t id; (id = ra_index_next(&checker->wide_virtuals, &probe)) != RA_NONE;)
+        if (body->fields.at[id].reg == reg && (widest == RA_NONE || id > widest))
+            widest = id;
+    return widest;
+}
+
+static void widen_fields(const struct ra_code_checker *checker, struct ra_body *body, const struct ra_action *action) {
+    for (uint32_t i = 0; i < action->field_count; i++) {
+        struct ra_field *field = &body->fields.at[action->first_field + i];
+        struct ra_move *move = &body->moves.at[action->first_move];
+        uint32_t widest = move->reg == field->reg ? widest_field(checker, body, field->reg) : RA_NONE;
+        if (widest == RA_NONE || move->size != ra_field_size(&checker->machine, *field))
+            continue;
+        field->reg_class = body->fields.at[widest].reg_class;
+        move->size = (uint16_t)ra_field_size(&checker->machine, *field);
+    }
+}
+
+/* A load or store may not say how wide its virtual register is, as in `vldr %0, [r0]`. The other ops then do. */
+static bool settle_widths(struct ra_code_checker *checker, struct ra_body *body) {
+    ra_index_clear(&checker->wide_virtuals);
+    for (uint32_t i = 0; i < body->fields.count; i++) {
+        struct ra_field field = body->fields.at[i];
+        uint32_t widest = ra_is_virtual(field.reg) ? widest_field(checker, body, field.reg) : i;
+        uint32_t known = widest == RA_NONE ? checker->machine.convention.word_size
+                                           : ra_field_size(&checker->machine, body->fields.at[widest]);
+        if (ra_field_size(&checker->machine, field) > known &&
+            !ra_index_add(&checker->wide_virtuals, XXH3_64bits(&field.reg, sizeof field.reg), i))
+            return false;
+    }
+    for (uint32_t step = 0; checker->wide_virtuals.count && step < body->actions.count; step++) {
+        const struct ra_action *action = &body->actions.at[step];
+        if (action->move_count == 1 && (body->moves.at[action->first_move].kind == RA_MOVE_LOAD ||
+                                        body->moves.at[action->first_move].kind == RA_MOVE_STORE))
+            widen_fields(checker, body, action);
+    }
+    return true;
+}
+
 bool ra_decode(struct ra_code_checker *checker, struct ra_body *body) {
     body->fields.count = body->moves.count = body->spill_slots = 0;
     body->has_virtuals = false;
@@ -169,6 +212,8 @@ bool ra_decode(struct ra_code_checker *checker, struct ra_body *body) {
         checker->error.line = ra_item_line(body->code, body->graph.symbols.ops.at[step]);
         return false;
     }
+    if (body->has_virtuals && !ra_got_memory(checker, settle_widths(checker, body)))
+        return false;
     return checker->machine.watches_all_it_must ||
            ra_give_up(checker, body, RA_NONE, "the backend has more than %d argument and callee-saved registers",
                       RA_MASK_BITS);

@@ -144,7 +144,7 @@ static void gather_by_convention(struct ra_emitter *emitter, ra_mask listed) {
         if (!(listed & ra_bit(i)))
             continue;
         struct ra_place place = whole(emitter, emitter->machine->watched[i]);
-        if (!is_before(emitter) || (node->definite & ra_bit(i)))
+        if (!is_before(emitter) || emitter->checker->is_alone || (node->definite & ra_bit(i)))
             ra_gather(emitter, ra_use(place));
         else
             ra_gather(emitter, node->doubtful & ra_bit(i) ? doubtful(place) : ra_undef());
@@ -189,6 +189,7 @@ static void emit_call(struct ra_emitter *emitter) {
 static void gather_return_address(struct ra_emitter *emitter) {
     const struct ra_machine *machine = emitter->machine;
     const struct ra_action *action = action_of(emitter);
+    bool is_model = emitter->checker->is_alone ? emitter->body->has_virtuals : is_before(emitter);
     ra_reg holder = machine->convention.link_register;
     for (uint32_t i = 0; i < action->move_count; i++)
         if (emitter->body->moves.at[action->first_move + i].reg == machine->convention.program_counter)
@@ -196,7 +197,7 @@ static void gather_return_address(struct ra_emitter *emitter) {
     if (emitter->checker->compared & machine->link)
         ra_gather(emitter, doubtful(whole(emitter, holder)));
     else
-        ra_gather(emitter, ra_use(is_before(emitter) ? machine->return_address : whole(emitter, holder)));
+        ra_gather(emitter, ra_use(is_model ? machine->return_address : whole(emitter, holder)));
 }
 
 static void gather_restored(struct ra_emitter *emitter) {

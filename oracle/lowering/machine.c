@@ -45,6 +45,35 @@ static void declare_cluster(struct ra_machine *machine, struct ra_vocabulary *vo
     }
 }
 
+/* Where equal registers tile a cluster, as singles do doubles, each is storage of its own, so findings name it. */
+static bool declare_tiled(struct ra_machine *machine, struct ra_vocabulary *vocabulary, const ra_reg *members,
+                          uint32_t count, uint32_t size) {
+    enum { MOST_TILES = 16 };
+    const struct ra_register *table = machine->backend->registers;
+    uint32_t start = table[members[0]].offset, tile = table[members[count - 1]].size, tile_count = 0;
+    struct ra_place tiles[MOST_TILES];
+    for (uint32_t i = 0; i < count; i++) {
+        const struct ra_register *member = &table[members[i]];
+        if (member->size % tile || (member->size == tile && member->offset != start + tile * tile_count++) ||
+            (member->offset - start) % tile)
+            return false;
+    }
+    if (tile_count * tile != size || tile_count > MOST_TILES)
+        return false;
+    /* Backwards, each register comes after all its parts. */
+    for (uint32_t i = count; i--;) {
+        const struct ra_register *member = &table[members[i]];
+        struct ra_place *first = &tiles[(member->offset - start) / tile];
+        ra_name name = intern_name(machine, vocabulary, members[i]);
+        if (member->size == tile)
+            *first = ra_declare_register(vocabulary, name, tile);
+        struct ra_place place =
+            member->size == tile ? *first : ra_declare_alias(vocabulary, name, first, member->size / tile);
+        machine->registers.at[members[i]] = (struct ra_machine_entry){.place = place, .size = member->size};
+    }
+    return true;
+}
+
 static void declare_clusters(struct ra_machine *machine, struct ra_vocabulary *vocabulary, ra_ids *sized) {
     const struct ra_register *table = machine->backend->registers;
     qsort_r(sized->at, sized->count, sizeof *sized->at, compare_extents, (void *)table);
@@ -52,7 +81,8 @@ static void declare_clusters(struct ra_machine *machine, struct ra_vocabulary *v
         uint32_t start = table[sized->at[first]].offset, size = table[sized->at[first]].size;
         for (next = first + 1; next < sized->count && table[sized->at[next]].offset - start < size; next++)
             size = ra_max(size, table[sized->at[next]].offset - start + table[sized->at[next]].size);
-        declare_cluster(machine, vocabulary, &sized->at[first], next - first, size);
+        if (!declare_tiled(machine, vocabulary, &sized->at[first], next - first, size))
+            declare_cluster(machine, vocabulary, &sized->at[first], next - first, size);
     }
 }
 

@@ -106,7 +106,7 @@ Test(lowering, spill_widths) {
 }
 
 Test(lowering, singles_overlap_doubles) {
-    const char *f = "vldr.64 %0, [r0]; vldr.32 %1, [r1]; vstr.32 %1, [r2]; vadd.f64 %2, %0, %0; vmov.f64 d0, %2; bx lr";
+    const char *f = "vldr %0, [r0]; vldr.32 %1, [r1]; vstr.32 %1, [r2]; vadd.f64 %2, %0, %0; vmov.f64 d0, %2; bx lr";
     right(f, "vldr d1, [r0]; vldr s4, [r1]; vstr s4, [r2]; vadd.f64 d0, d1, d1; bx lr");
     right(f, "vldr d1, [r0]; vpush {d1}; vldr s3, [r1]; vstr s3, [r2]; vpop {s4, s5}; vadd.f64 d0, d2, d2; bx lr");
     wrong(f, "vldr d1, [r0]; vldr s3, [r1]; vstr s3, [r2]; vadd.f64 d0, d1, d1; bx lr");
