@@ -30,6 +30,7 @@ struct instruction {
     struct hardware_register reads[3];
     /* It leaves these undefined or different on each run. They are given fixed values afterwards. */
     struct hardware_register garbles[2];
+    int copy_from, copy_to; /* registers of up to 16 bytes: the emulator needs this move before it; or 0 */
 };
 
 /* `count` registers with ids in a row, which the emulator reads and writes as they lie in the state. */

@@ -154,6 +154,11 @@ static void begin_instruction(struct ra_machine *machine, uc_engine *engine, uin
         end_run(machine, engine, RA_TOO_LONG);
     else if (machine->bus->step)
         show_step(machine, engine, offset);
+    if (instruction->copy_to) {
+        uint64_t value[2] = {0};
+        uc_reg_read(engine, instruction->copy_from, value);
+        uc_reg_write(engine, instruction->copy_to, value);
+    }
     for (unsigned i = 0; i < RA_COUNT_OF(instruction->reads) && instruction->reads[i].id; i++)
         tell(machine, low_bytes(get_register(engine, instruction->reads[i].id), instruction->reads[i].size));
 }

@@ -1,5 +1,5 @@
-/* x86-64 with x87, MMX, SSE up to 4.2, AES, BMI and ADX. */
-#include "plugin/unicorn/isa.h"
+/* x86-64 with x87, MMX, SSE up to 4.2 and its 128-bit AVX forms, AES, BMI and ADX. */
+#include "plugin/unicorn/x86_vex.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -114,23 +114,6 @@ static void prepare(uc_engine *engine, const uc_context *model) {
     put_register(engine, UC_X86_REG_FPCW, 0x37f);
     put_register(engine, UC_X86_REG_FPTAG, 0); /* all in use */
     reveal_features(engine, model);
-}
-
-static bool is_among(uint8_t byte, const char *bytes) {
-    return byte && strchr(bytes, byte);
-}
-
-static unsigned reg_field(uint8_t modrm) {
-    return modrm >> 3 & 7;
-}
-
-/* Unicorn runs a VEX instruction as the SSE one of the same opcode, and so loses an operand. Those of BMI are sound. */
-static void inspect_vex(const uint8_t *code, struct instruction *instruction) {
-    unsigned map = code[0] == 0xc4 ? code[1] & 31 : 1;
-    if (map == 1 || code[3] < 0xf0)
-        refuse(instruction, "the emulator lacks AVX");
-    else if (map == 2 && code[3] == 0xf7 && !(code[2] & 0x83))
-        refuse(instruction, "the emulator gets the 32-bit bextr wrong"); /* it reads all 64 bits of the source */
 }
 
 static void inspect_two_byte(const uint8_t *code, uint8_t rex, struct instruction *instruction) {

@@ -147,10 +147,10 @@ static void expect(struct toy toy, const char *rule, ra_reg reg) {
     cr_expect_str_eq(outcome, wanted, "%s on %s gave `%s`, not `%s`", toy.pattern, toy.target->name, outcome, wanted);
 }
 
-#define EACH_TARGET(each) for (const struct target *each = targets; each < targets + RA_COUNT_OF(targets); each++)
+#define EACH_TARGET for (const struct target *t = targets; t < targets + RA_COUNT_OF(targets); t++)
 
 Test(assignments, a_def_on_a_use_must_work_unless_it_is_early) {
-    EACH_TARGET(t) {
+    EACH_TARGET {
         expect((struct toy){t, t->sound, .size = 0}, "", RA_NONE);
         expect((struct toy){t, t->in_two_steps, .size = 0}, "early-clobber", 0);
         expect((struct toy){t, t->in_two_steps, .def_flags = RA_EARLY}, "", RA_NONE);
@@ -158,13 +158,13 @@ Test(assignments, a_def_on_a_use_must_work_unless_it_is_early) {
 }
 
 Test(assignments, a_high_register_must_not_overflow_its_field) {
-    EACH_TARGET(t) {
+    EACH_TARGET {
         expect((struct toy){t, t->mangled, .size = 0}, "bad-encoding", 8);
     }
 }
 
 Test(assignments, a_use_on_a_scratch_register_must_work_unless_that_is_early) {
-    EACH_TARGET(t) {
+    EACH_TARGET {
         expect((struct toy){t, t->borrows, .size = 0}, "hidden-write", SCRATCH);
         expect((struct toy){t, t->borrows, .scratch_flags = RA_CLOBBER}, "early-clobber", SCRATCH);
         expect((struct toy){t, t->borrows, .scratch_flags = RA_CLOBBER | RA_EARLY}, "", RA_NONE);
@@ -172,13 +172,13 @@ Test(assignments, a_use_on_a_scratch_register_must_work_unless_that_is_early) {
 }
 
 Test(assignments, an_operand_on_a_saved_register_must_work) {
-    EACH_TARGET(t) {
+    EACH_TARGET {
         expect((struct toy){t, t->saves, .size = 0}, "bad-encoding", SCRATCH);
     }
 }
 
 Test(assignments, the_estimate_must_hold_for_each) {
-    EACH_TARGET(t) {
+    EACH_TARGET {
         expect((struct toy){t, t->sound, .size = t->low_size}, t->size_varies ? "size-mismatch" : "", RA_NONE);
         struct toy toy = {t, t->sound, .size = 8};
         expect(toy, "size-mismatch", RA_NONE);
