@@ -102,13 +102,23 @@ bool ra_trial_has_results(const struct ra_bench *bench, const struct ra_trial *t
     return trial->run.ending == (bench->survey.falls_through ? RA_ENDED : RA_LEFT);
 }
 
+static void choose_exempt(struct ra_bench *bench) {
+    const struct ra_experiment *experiment = bench->experiment;
+    struct ra_mask *exempt = &bench->exempt;
+    *exempt = (struct ra_mask){0};
+    ra_mask_add_kind(exempt, bench->type, RA_BANK_MINOR_FLAGS);
+    for (uint32_t i = 0; i < experiment->naming_count; i++)
+        memset(exempt->at + experiment->naming[i].place.offset, 0, experiment->naming[i].place.size);
+    ra_mask_add_kind(exempt, bench->type, RA_BANK_STATUS);
+    ra_state_blend(bench, exempt->at, experiment->untracked->at, experiment->untracked);
+}
+
 void ra_experiment_run(struct ra_bench *bench, const struct ra_experiment *experiment, struct ra_text *faults) {
     bench->experiment = experiment;
     bench->faults = faults;
     bench->steps = 0;
     bench->survey = (struct ra_survey){0};
-    bench->exempt = *experiment->untracked;
-    ra_mask_add_kind(&bench->exempt, bench->type, RA_BANK_STATUS);
+    choose_exempt(bench);
     ra_inputs_start(&bench->inputs, bench->type);
     ra_bench_load(bench, 0, false);
 

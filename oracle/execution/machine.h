@@ -14,7 +14,8 @@ enum ra_bank_kind {
     RA_BANK_VECTOR, /* floating point too */
     RA_BANK_STACK,  /* the stack pointer */
     RA_BANK_FLAGS,
-    RA_BANK_STATUS /* modes and sticky bits, which no allocator manages: never at fault */
+    RA_BANK_MINOR_FLAGS, /* few allocators manage these, so they count only for a backend that has names for them */
+    RA_BANK_STATUS       /* modes and sticky bits, which no allocator manages: never at fault */
 };
 
 /* `count` whole registers of `size` bytes, which lie `stride` apart. */

@@ -4,9 +4,10 @@
 enum { R0 = 0, SP = 52, LR = 56, FLAGS = 60, D0 = 64, FPSCR = 320, GE = 324, Q = 325, STATE_SIZE = 328 };
 
 static const struct ra_bank banks[] = {
-    {RA_BANK_INTEGER, R0, 13, 4, 4, NULL}, {RA_BANK_STACK, SP, 1, 4, 4, NULL},
-    {RA_BANK_INTEGER, LR, 1, 4, 4, NULL},  {RA_BANK_FLAGS, FLAGS, 1, 4, 4, "nzcv"},
-    {RA_BANK_VECTOR, D0, 32, 8, 8, NULL},  {RA_BANK_STATUS, FPSCR, 1, 8, 8, NULL},
+    {RA_BANK_INTEGER, R0, 13, 4, 4, NULL},    {RA_BANK_STACK, SP, 1, 4, 4, NULL},
+    {RA_BANK_INTEGER, LR, 1, 4, 4, NULL},     {RA_BANK_FLAGS, FLAGS, 1, 4, 4, "nzcv"},
+    {RA_BANK_VECTOR, D0, 32, 8, 8, NULL},     {RA_BANK_STATUS, FPSCR, 1, 4, 4, NULL},
+    {RA_BANK_MINOR_FLAGS, GE, 2, 1, 1, NULL},
 };
 
 static const struct ra_family families[] = {
@@ -33,7 +34,9 @@ enum { GE_SHIFT = 16, Q_SHIFT = 27 };
 static void settle(uint8_t *state) {
     settle_stack(state + SP, 4);
     settle_flags(state + FLAGS, 4);
-    ra_bytes_set(state + FPSCR, 8, ra_bytes_get(state + FPSCR, 8) & 0x010ff0000000);
+    ra_bytes_set(state + FPSCR, 4, ra_bytes_get(state + FPSCR, 4) & 0xf0000000);
+    state[GE] &= 15;
+    state[Q] &= 1;
 }
 
 static void put_status(uc_engine *engine, const uint8_t *state) {

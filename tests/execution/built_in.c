@@ -21,6 +21,32 @@ Test(built_in, the_tables_and_the_estimator_agree_with_the_machine) {
     ra_report_free(report);
 }
 
+static bool effect_without_ge(void *context, const void *op, struct ra_effect *effect) {
+    const struct ra_backend *honest = ra_thumb2_backend();
+    bool modelled = honest->reg_effect(context, op, effect);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < effect->count; i++)
+        if (effect->fields[i].reg != ra_register_named(honest, "ge", 2))
+            effect->fields[kept++] = effect->fields[i];
+    effect->count = kept;
+    return modelled;
+}
+
+Test(built_in, minor_flags_count_for_a_backend_that_names_them) {
+    static const char text[] = "uadd8 r0, r1, r2";
+    struct ra_backend backend = *ra_thumb2_backend();
+    struct ra_report *report = ra_report_new();
+    struct ra_error error;
+    void *scratch = ra_op_scratch_new(&backend), *op = NULL;
+    backend.reg_effect = effect_without_ge;
+    cr_assert_eq(backend.parse(backend.context, text, strlen(text), scratch, &op, &error), RA_PARSED);
+    cr_assert_eq(ra_execute_ops(&backend, op, 1, backend.op_size, 1, report, NULL), RA_OK);
+    cr_assert_eq(report->findings.count, 1);
+    cr_expect_str_eq(report->findings.at[0].measured, "writes ge");
+    ra_report_free(report);
+    free(scratch);
+}
+
 struct campaign {
     struct mutant mutant;
     struct ra_assigner *assigner;
