@@ -37,7 +37,7 @@ struct ra_survey {
 struct ra_bench {
     const struct ra_machine_type *type;
     struct ra_machine *machine;
-    struct ra_place stack_pointer;
+    struct ra_spot stack_pointer;
     struct ra_memory memory;
     struct ra_inputs inputs;
     const struct ra_observer *observer;
@@ -52,12 +52,12 @@ struct ra_bench {
     struct ra_text scratch;
 };
 
-static inline const struct ra_operand *ra_form_operands(const struct ra_bench *bench, uint32_t form) {
+static inline const struct ra_claim *ra_form_operands(const struct ra_bench *bench, uint32_t form) {
     return bench->experiment->operands + bench->experiment->forms[form].first_operand;
 }
 
 /* Whether the op itself, and not its callee, is claimed to have this role. */
-static inline bool ra_operand_is(const struct ra_operand *operand, unsigned role) {
+static inline bool ra_claim_is(const struct ra_claim *operand, unsigned role) {
     return operand->flags & role && !(operand->flags & RA_BY_CONVENTION) && operand->place.size;
 }
 

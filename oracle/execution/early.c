@@ -12,16 +12,16 @@
 enum { STEP_BUDGET = 400000 };
 
 struct sharing {
-    const struct ra_operand *def, *use;
-    struct ra_place from, to; /* as much of each as the two can share */
+    const struct ra_claim *def, *use;
+    struct ra_spot from, to; /* as much of each as the two can share */
     uint8_t last[RA_STATE_SIZE];
 };
 
 static void share(void *context, uint32_t offset, uint8_t *state) {
     struct sharing *sharing = context;
-    struct ra_place from = sharing->from;
+    struct ra_spot from = sharing->from;
     (void)offset;
-    if (!ra_place_differs(from, state, sharing->last))
+    if (!ra_spot_differs(from, state, sharing->last))
         return;
     memcpy(sharing->last + from.offset, state + from.offset, from.size);
     memcpy(state + sharing->to.offset, state + from.offset, from.size);
@@ -42,17 +42,17 @@ static bool results_differ(const struct ra_bench *bench, const struct ra_trial *
 static void report(struct ra_bench *bench, struct sharing *sharing, const struct ra_trial *apart,
                    const struct ra_trial *shared) {
     const char *def = sharing->def->name, *use = sharing->use->name;
-    struct ra_fault fault =
-        ra_fault_new(bench, RA_RULE_EARLY_CLOBBER, def, "writes early",
-                     "the op writes %s before it last reads %s, but %s is not marked early", def, use, def);
+    struct ra_breach fault =
+        ra_breach_new(bench, RA_RULE_EARLY_CLOBBER, def, "writes early",
+                      "the op writes %s before it last reads %s, but %s is not marked early", def, use, def);
     struct ra_observer observer = start_sharing(sharing, shared);
     fault.offset = ra_witness_reader(bench, apart, shared, sharing->to, &observer);
-    ra_fault_show(bench, &fault, "from", apart, NULL);
-    ra_fault_show(bench, &fault, "were the two one register, then from", shared, NULL);
-    ra_fault_commit(bench, &fault);
+    ra_breach_show(bench, &fault, "from", apart, NULL);
+    ra_breach_show(bench, &fault, "were the two one register, then from", shared, NULL);
+    ra_breach_commit(bench, &fault);
 }
 
-static bool find_clash(struct ra_bench *bench, const struct ra_operand *def, const struct ra_operand *use) {
+static bool find_clash(struct ra_bench *bench, const struct ra_claim *def, const struct ra_claim *use) {
     struct sharing sharing = {.def = def, .use = use, .from = def->place, .to = use->place};
     sharing.from.size = sharing.to.size = (uint16_t)ra_min(def->place.reach, use->place.reach);
     uint64_t budget = bench->steps + STEP_BUDGET / bench->experiment->operand_count;
@@ -72,7 +72,7 @@ static bool find_clash(struct ra_bench *bench, const struct ra_operand *def, con
     return false;
 }
 
-static bool may_share(const struct ra_bench *bench, struct ra_place def, struct ra_place use) {
+static bool may_share(const struct ra_bench *bench, struct ra_spot def, struct ra_spot use) {
     enum ra_bank_kind kind = ra_bank_at(bench->type, def.offset)->kind;
     return kind == ra_bank_at(bench->type, use.offset)->kind && (kind == RA_BANK_INTEGER || kind == RA_BANK_VECTOR);
 }
@@ -85,12 +85,12 @@ void ra_check_early_writes(struct ra_bench *bench) {
     ra_bench_mask(bench, RA_USE | RA_EARLY, &no_def);
     ra_bench_mask(bench, RA_DEF | RA_CLOBBER, &no_use);
     ra_state_blend(bench, no_use.at, bench->exempt.at, &bench->exempt);
-    const struct ra_operand *operands = ra_form_operands(bench, 0), *end = operands + bench->experiment->operand_count;
-    for (const struct ra_operand *def = operands; def < end; def++) {
-        if (!ra_operand_is(def, RA_DEF) || ra_mask_meets(&no_def, ra_place_widened(def->place)))
+    const struct ra_claim *operands = ra_form_operands(bench, 0), *end = operands + bench->experiment->operand_count;
+    for (const struct ra_claim *def = operands; def < end; def++) {
+        if (!ra_claim_is(def, RA_DEF) || ra_mask_meets(&no_def, ra_spot_widened(def->place)))
             continue;
-        for (const struct ra_operand *use = operands; use < end; use++)
-            if (ra_operand_is(use, RA_USE) && !ra_mask_meets(&no_use, use->place) &&
+        for (const struct ra_claim *use = operands; use < end; use++)
+            if (ra_claim_is(use, RA_USE) && !ra_mask_meets(&no_use, use->place) &&
                 may_share(bench, def->place, use->place) && find_clash(bench, def, use))
                 break;
         ra_mask_add(&no_def, def->place);

@@ -11,9 +11,9 @@
 #include <racheck/report.h>
 
 /* A register, and what is claimed of it. */
-struct ra_operand {
+struct ra_claim {
     const char *name;
-    struct ra_place place;
+    struct ra_spot place;
     uint16_t flags; /* enum ra_field_flag */
 };
 
@@ -34,24 +34,24 @@ struct ra_form {
 struct ra_experiment {
     const struct ra_form *forms; /* the op as it was given, then its other assignments */
     uint32_t form_count;
-    const struct ra_operand *operands;
+    const struct ra_claim *operands;
     uint32_t operand_count; /* of each form */
     const struct ra_mask *untracked;
-    bool is_claim;                   /* from a claims line: no backend can be asked to encode it another way */
-    const struct ra_operand *naming; /* the backend's own names for the machine's registers */
+    bool is_claim;                 /* from a claims line: no backend can be asked to encode it another way */
+    const struct ra_claim *naming; /* the backend's own names for the machine's registers */
     uint32_t naming_count;
 };
 
-enum { RA_FAULT_NOTES = 3 };
+enum { RA_BREACH_NOTES = 3 };
 
-struct ra_fault {
+struct ra_breach {
     enum ra_rule rule; /* RA_RULE_COUNT if the op is unchecked, for the reason in `message` */
     bool undefined;    /* the emulator did not know the instruction: a fault only if it is none */
     uint32_t form;
     uint32_t offset; /* of the instruction at fault, or RA_NONE */
     char reg[RA_MAX_PLACE_NAME];
     char message[200], measured[200];
-    char notes[RA_FAULT_NOTES][300];
+    char notes[RA_BREACH_NOTES][300];
 };
 
 struct ra_bench;
@@ -59,7 +59,7 @@ struct ra_bench;
 /* NULL if the machine does not open. */
 struct ra_bench *ra_bench_new(const struct ra_machine_type *type);
 
-/* Appends a struct ra_fault to `faults` for each. */
+/* Appends a struct ra_breach to `faults` for each. */
 void ra_experiment_run(struct ra_bench *bench, const struct ra_experiment *experiment, struct ra_text *faults);
 
 #endif

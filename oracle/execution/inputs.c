@@ -72,13 +72,13 @@ static uint64_t moderate_floats(uint64_t bits) {
 }
 
 struct theme {
-    enum ra_style style;
+    enum ra_input_style style;
     uint64_t integer, vector; /* what equal registers hold */
 };
 
 static uint64_t draw_word(struct ra_inputs *inputs, const struct theme *theme, bool is_vector) {
     uint64_t bits = noise(inputs);
-    enum ra_style style = theme->style == RA_STYLE_MIXED ? (bits >> 12 & 0xff) % RA_STYLE_MIXED : theme->style;
+    enum ra_input_style style = theme->style == RA_STYLE_MIXED ? (bits >> 12 & 0xff) % RA_STYLE_MIXED : theme->style;
     if (style == RA_STYLE_EQUAL && bits >> 20 & 3)
         return is_vector ? theme->vector : theme->integer;
     switch (style) {
@@ -119,7 +119,7 @@ static struct ra_contents draw_memory(struct ra_inputs *inputs, const struct the
     return contents;
 }
 
-static void draw_sample(struct ra_inputs *inputs, enum ra_style style, uint32_t index, struct ra_sample *sample) {
+static void draw_sample(struct ra_inputs *inputs, enum ra_input_style style, uint32_t index, struct ra_sample *sample) {
     const struct ra_machine_type *type = inputs->type;
     inputs->position = ra_scramble((uint64_t)index * RA_STYLE_COUNT + style + 1);
     struct theme theme = {.style = style};
@@ -133,7 +133,7 @@ static void draw_sample(struct ra_inputs *inputs, enum ra_style style, uint32_t 
     type->settle(sample->state);
 }
 
-void ra_inputs_draw(struct ra_inputs *inputs, enum ra_style style, struct ra_sample *sample) {
+void ra_inputs_draw(struct ra_inputs *inputs, enum ra_input_style style, struct ra_sample *sample) {
     uint32_t index = inputs->drawn[style]++;
     if (inputs->constant_count || index >= RA_REMEMBERED_SAMPLES) {
         draw_sample(inputs, style, index, sample);

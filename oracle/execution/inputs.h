@@ -5,7 +5,7 @@
 
 #include "oracle/execution/memory.h"
 
-enum ra_style {
+enum ra_input_style {
     RA_STYLE_NOISE,
     RA_STYLE_SMALL,
     RA_STYLE_CORNERS,   /* 0, 1, -1, widths, sign bits, the op's own constants */
@@ -16,7 +16,7 @@ enum ra_style {
 };
 
 struct ra_sample {
-    enum ra_style style;
+    enum ra_input_style style;
     struct ra_contents memory;
     uint8_t state[RA_STATE_SIZE];
 };
@@ -38,6 +38,6 @@ struct ra_inputs {
 void ra_inputs_start(struct ra_inputs *inputs, const struct ra_machine_type *type);
 /* Makes a value that the op mentions or computes one of the corner values. */
 void ra_inputs_learn(struct ra_inputs *inputs, uint64_t constant);
-void ra_inputs_draw(struct ra_inputs *inputs, enum ra_style style, struct ra_sample *sample);
+void ra_inputs_draw(struct ra_inputs *inputs, enum ra_input_style style, struct ra_sample *sample);
 
 #endif

@@ -126,11 +126,11 @@ static bool file_answers(struct ra_answers *answers, struct worker *worker) {
             return false;
         if (length > received->length - at)
             break;
-        answers->items.at[worker->next++] = (struct ra_answer){true, answers->bytes.length, length};
+        answers->items.at[worker->next++] = (struct ra_reply){true, answers->bytes.length, length};
         ra_text_append(&answers->bytes, received->at + at, length);
     }
     if (worker->next < worker->end)
-        answers->items.at[worker->next++] = (struct ra_answer){0};
+        answers->items.at[worker->next++] = (struct ra_reply){0};
     return !received->failed && !answers->bytes.failed;
 }
 

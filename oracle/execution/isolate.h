@@ -15,14 +15,14 @@ struct ra_task {
     const struct ra_watch *watch; /* may be NULL; told how many items are done */
 };
 
-struct ra_answer {
+struct ra_reply {
     bool given; /* false if the item crashed its process, or ran out of time */
     uint32_t offset, length;
 };
 
 /* A zeroed one is empty. */
 struct ra_answers {
-    RA_VEC(struct ra_answer) items;
+    RA_VEC(struct ra_reply) items;
     struct ra_text bytes; /* with no alignment */
 };
 

@@ -4,10 +4,10 @@
 
 #include <stdio.h>
 
-static struct ra_place member(const struct ra_machine_type *type, uint32_t family, uint32_t index) {
+static struct ra_spot member(const struct ra_machine_type *type, uint32_t family, uint32_t index) {
     const struct ra_family *row = &type->families[family];
-    return (struct ra_place){(uint16_t)(row->offset + index * row->stride), row->size,
-                             (uint16_t)ra_max(row->size, row->reach), (uint16_t)family};
+    return (struct ra_spot){(uint16_t)(row->offset + index * row->stride), row->size,
+                            (uint16_t)ra_max(row->size, row->reach), (uint16_t)family};
 }
 
 /* The name's index in a numbered family, or RA_NONE. */
@@ -38,7 +38,7 @@ static uint32_t index_in_list(const struct ra_family *family, const char *name) 
     return RA_NONE;
 }
 
-bool ra_place_find(const struct ra_machine_type *type, const char *name, struct ra_place *place) {
+bool ra_spot_find(const struct ra_machine_type *type, const char *name, struct ra_spot *place) {
     name += *name == '%' || *name == '$';
     for (uint32_t i = 0; i < type->family_count; i++) {
         const struct ra_family *family = &type->families[i];
@@ -51,16 +51,16 @@ bool ra_place_find(const struct ra_machine_type *type, const char *name, struct 
     return false;
 }
 
-bool ra_place_in_family(const struct ra_machine_type *type, uint32_t family, uint32_t byte, struct ra_place *place) {
+bool ra_spot_in_family(const struct ra_machine_type *type, uint32_t family, uint32_t byte, struct ra_spot *place) {
     const struct ra_family *row = &type->families[family];
     if (byte < row->offset)
         return false;
     uint32_t index = row->stride ? (byte - row->offset) / row->stride : 0;
     *place = member(type, family, index);
-    return index < row->count && ra_place_holds(ra_place_widened(*place), byte);
+    return index < row->count && ra_spot_holds(ra_spot_widened(*place), byte);
 }
 
-void ra_place_name(const struct ra_machine_type *type, struct ra_place place, char name[RA_MAX_PLACE_NAME]) {
+void ra_spot_name(const struct ra_machine_type *type, struct ra_spot place, char name[RA_MAX_PLACE_NAME]) {
     const struct ra_family *family = &type->families[place.family];
     uint32_t index = family->stride ? (uint32_t)(place.offset - family->offset) / family->stride : 0;
     const char *number = strchr(family->names, '#');
@@ -82,9 +82,9 @@ const struct ra_bank *ra_bank_at(const struct ra_machine_type *type, uint32_t by
     return bank;
 }
 
-struct ra_place ra_register_at(const struct ra_machine_type *type, uint32_t byte) {
+struct ra_spot ra_register_at(const struct ra_machine_type *type, uint32_t byte) {
     const struct ra_bank *bank = ra_bank_at(type, byte);
-    return (struct ra_place){(uint16_t)(byte - (byte - bank->offset) % bank->stride), bank->size, bank->size, 0};
+    return (struct ra_spot){(uint16_t)(byte - (byte - bank->offset) % bank->stride), bank->size, bank->size, 0};
 }
 
 void ra_mask_add_kind(struct ra_mask *mask, const struct ra_machine_type *type, enum ra_bank_kind kind) {

@@ -8,7 +8,7 @@
 
 enum { RA_MAX_PLACE_NAME = 32 };
 
-struct ra_place {
+struct ra_spot {
     uint16_t offset, size, reach; /* as in struct ra_family, but `reach` is never below `size` */
     uint16_t family;
 };
@@ -19,44 +19,44 @@ struct ra_mask {
 };
 
 /* False if the machine has no register of this name, in any letter case. */
-bool ra_place_find(const struct ra_machine_type *type, const char *name, struct ra_place *place);
+bool ra_spot_find(const struct ra_machine_type *type, const char *name, struct ra_spot *place);
 
 /* The member of a family that a write to `byte` would be a write to. False if there is none. */
-bool ra_place_in_family(const struct ra_machine_type *type, uint32_t family, uint32_t byte, struct ra_place *place);
-void ra_place_name(const struct ra_machine_type *type, struct ra_place place, char name[RA_MAX_PLACE_NAME]);
+bool ra_spot_in_family(const struct ra_machine_type *type, uint32_t family, uint32_t byte, struct ra_spot *place);
+void ra_spot_name(const struct ra_machine_type *type, struct ra_spot place, char name[RA_MAX_PLACE_NAME]);
 
 /* The bank and the whole register that hold a byte of some register. */
 const struct ra_bank *ra_bank_at(const struct ra_machine_type *type, uint32_t byte);
-struct ra_place ra_register_at(const struct ra_machine_type *type, uint32_t byte);
+struct ra_spot ra_register_at(const struct ra_machine_type *type, uint32_t byte);
 
-static inline bool ra_place_holds(struct ra_place place, uint32_t byte) {
+static inline bool ra_spot_holds(struct ra_spot place, uint32_t byte) {
     return byte - place.offset < place.size;
 }
 
 /* Whether its family names the bytes on either side too, as that of the two halves of a double does. */
-static inline bool ra_place_is_tile(const struct ra_machine_type *type, struct ra_place place) {
+static inline bool ra_spot_is_tile(const struct ra_machine_type *type, struct ra_spot place) {
     return type->families[place.family].stride == place.size;
 }
 
-static inline bool ra_place_differs(struct ra_place place, const uint8_t *a, const uint8_t *b) {
+static inline bool ra_spot_differs(struct ra_spot place, const uint8_t *a, const uint8_t *b) {
     return memcmp(a + place.offset, b + place.offset, place.size) != 0;
 }
 
 /* The place with all that a write to it may change. */
-static inline struct ra_place ra_place_widened(struct ra_place place) {
+static inline struct ra_spot ra_spot_widened(struct ra_spot place) {
     place.size = place.reach;
     return place;
 }
 
-static inline void ra_mask_add(struct ra_mask *mask, struct ra_place place) {
+static inline void ra_mask_add(struct ra_mask *mask, struct ra_spot place) {
     memset(mask->at + place.offset, 0xff, place.size);
 }
 
-static inline bool ra_mask_meets(const struct ra_mask *mask, struct ra_place place) {
+static inline bool ra_mask_meets(const struct ra_mask *mask, struct ra_spot place) {
     return memchr(mask->at + place.offset, 0xff, place.size) != NULL;
 }
 
-static inline bool ra_mask_covers(const struct ra_mask *mask, struct ra_place place) {
+static inline bool ra_mask_covers(const struct ra_mask *mask, struct ra_spot place) {
     return memchr(mask->at + place.offset, 0, place.size) == NULL;
 }
 

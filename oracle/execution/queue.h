@@ -25,7 +25,7 @@ struct ra_entry {
 };
 
 struct ra_evidence {
-    struct ra_fault fault;
+    struct ra_breach fault;
     const struct ra_form *form;
     const char *instruction; /* the one at fault; NULL without a disassembler, and empty if the bytes are none */
 };
@@ -45,9 +45,9 @@ struct ra_execution {
     RA_VEC(struct ra_entry) entries;
     RA_VEC(struct ra_job) jobs;
     RA_VEC(struct ra_form) forms;
-    RA_VEC(struct ra_operand) operands;
+    RA_VEC(struct ra_claim) operands;
     RA_VEC(struct ra_mask) masks;
-    RA_VEC(struct ra_operand) naming; /* for each of the backend's registers; no name if the machine lacks it */
+    RA_VEC(struct ra_claim) naming; /* for each of the backend's registers; no name if the machine lacks it */
     RA_VEC(struct ra_evidence) evidence;
 
     struct ra_names keys;     /* of jobs, with the same ids */

@@ -36,14 +36,14 @@ static enum ra_status add_operands(struct ra_execution *execution, struct ra_job
     for (const struct list *list = lists; list < lists + LIST_COUNT; list++) {
         for (uint32_t at = 0; at < list->names.count; at++) {
             const char *name = ra_dump_register(dump, list->names, at);
-            struct ra_operand operand = {ra_execution_keep(execution, name, strlen(name)), .flags = list->flags};
+            struct ra_claim operand = {ra_execution_keep(execution, name, strlen(name)), .flags = list->flags};
             if (is_virtual(name))
                 job->obstacle = "it has virtual registers";
-            else if (!ra_place_find(execution->machine, name, &operand.place))
+            else if (!ra_spot_find(execution->machine, name, &operand.place))
                 return ra_fail(error, RA_BAD_INPUT, line, "%s has no register '%.40s'%s", execution->machine->target,
                                name, list->flags ? "" : ", which .untracked names");
             if (!list->flags)
-                ra_mask_add(&untracked, ra_place_widened(operand.place));
+                ra_mask_add(&untracked, ra_spot_widened(operand.place));
             else if (ra_vec_push(&execution->operands, operand))
                 job->operand_count++;
             else

@@ -34,18 +34,18 @@ struct roles {
 };
 
 /* What a fault at `byte` accounts for. The rest of a register is part of it, unless that has a name of its own. */
-static struct ra_place extent(const struct ra_bench *bench, struct ra_place named, uint32_t byte) {
-    return ra_place_is_tile(bench->type, named) ? named : ra_register_at(bench->type, byte);
+static struct ra_spot extent(const struct ra_bench *bench, struct ra_spot named, uint32_t byte) {
+    return ra_spot_is_tile(bench->type, named) ? named : ra_register_at(bench->type, byte);
 }
 
 void ra_check_writes(struct ra_bench *bench, const struct ra_trial *trial, struct ra_mask *allowed) {
     for (uint32_t byte; (byte = ra_state_difference(bench, trial->in.state, trial->out, allowed, false)) != RA_NONE;) {
-        struct ra_named reg = ra_witness_name(bench, byte, trial);
-        struct ra_fault fault = ra_fault_new(bench, RA_RULE_HIDDEN_WRITE, reg.name, "writes",
-                                             "the op writes %s, which is neither a def nor a clobber", reg.name);
-        fault.offset = ra_witness_writer(bench, trial, ra_place_widened(reg.place));
-        ra_fault_show(bench, &fault, "from", trial, &reg);
-        ra_fault_commit(bench, &fault);
+        struct ra_named_spot reg = ra_witness_name(bench, byte, trial);
+        struct ra_breach fault = ra_breach_new(bench, RA_RULE_HIDDEN_WRITE, reg.name, "writes",
+                                               "the op writes %s, which is neither a def nor a clobber", reg.name);
+        fault.offset = ra_witness_writer(bench, trial, ra_spot_widened(reg.place));
+        ra_breach_show(bench, &fault, "from", trial, &reg);
+        ra_breach_commit(bench, &fault);
         ra_mask_add(allowed, extent(bench, reg.place, byte));
     }
 }
@@ -55,12 +55,12 @@ bool ra_check_runnable(struct ra_bench *bench, const struct ra_trial *trial) {
     if (ending == RA_REFUSED) {
         ra_bench_give_up(bench, trial->run.offset, trial->run.refusal);
     } else if (ending == RA_UNDEFINED || ending == RA_TRUNCATED) {
-        struct ra_fault fault =
-            ra_fault_new(bench, RA_RULE_BAD_ENCODING, NULL, "no instruction", "the op's bytes %s",
-                         ending == RA_TRUNCATED ? "end inside an instruction" : "are not an instruction");
+        struct ra_breach fault =
+            ra_breach_new(bench, RA_RULE_BAD_ENCODING, NULL, "no instruction", "the op's bytes %s",
+                          ending == RA_TRUNCATED ? "end inside an instruction" : "are not an instruction");
         fault.undefined = ending == RA_UNDEFINED;
         fault.offset = trial->run.offset;
-        ra_fault_commit(bench, &fault);
+        ra_breach_commit(bench, &fault);
     }
     return ending < RA_UNDEFINED;
 }
@@ -71,9 +71,9 @@ static void note_changes(struct ra_bench *bench, const struct ra_trial *trial) {
         return;
     for (uint32_t at = 0; at < bench->type->state_size; at++)
         survey->changed.at[at] |= trial->in.state[at] != trial->out[at] ? 0xff : 0;
-    const struct ra_operand *operands = ra_form_operands(bench, 0);
+    const struct ra_claim *operands = ra_form_operands(bench, 0);
     for (uint32_t i = 0; i < bench->experiment->operand_count; i++)
-        if (ra_operand_is(&operands[i], RA_DEF) && ra_mask_meets(&survey->changed, operands[i].place))
+        if (ra_claim_is(&operands[i], RA_DEF) && ra_mask_meets(&survey->changed, operands[i].place))
             ra_mask_add(&survey->results, operands[i].place);
 }
 
@@ -111,7 +111,7 @@ static bool observe(struct roles *roles, struct ra_trial *trial) {
 /* Takes the styles in turn, but for those that keep the op looping. False when it is time to stop. */
 static bool draw(struct roles *roles, struct ra_sample *sample) {
     for (unsigned tries = 0; tries < RA_STYLE_COUNT && !roles->stopped; tries++) {
-        enum ra_style style = roles->drawn++ % RA_STYLE_COUNT;
+        enum ra_input_style style = roles->drawn++ % RA_STYLE_COUNT;
         if (roles->endless[style] < ENDLESS_RUNS_PER_STYLE * (style == RA_STYLE_SMALL ? 8U : 1U)) {
             ra_inputs_draw(&roles->bench->inputs, style, sample);
             return true;
@@ -171,7 +171,7 @@ static void choose_verdict(struct roles *roles) {
     struct ra_bench *bench = roles->bench;
     struct ra_mask defs = {0};
     ra_bench_mask(bench, RA_DEF, &defs);
-    if (bench->survey.stores || ra_mask_meets(&defs, (struct ra_place){.size = RA_STATE_SIZE}))
+    if (bench->survey.stores || ra_mask_meets(&defs, (struct ra_spot){.size = RA_STATE_SIZE}))
         return;
     ra_mask_add_kind(&roles->verdict, bench->type, RA_BANK_FLAGS);
     ra_mask_add_kind(&roles->verdict, bench->type, RA_BANK_STATUS);
@@ -212,17 +212,17 @@ static bool differ(const struct roles *roles, const struct ra_trial *a, const st
     return ra_effects_differ(a, b) || differing_result(roles, a, b) != RA_NONE;
 }
 
-static struct ra_fault describe_read(const struct roles *roles, const struct ra_trial *a, const struct ra_trial *b,
-                                     const struct ra_named *reg) {
+static struct ra_breach describe_read(const struct roles *roles, const struct ra_trial *a, const struct ra_trial *b,
+                                      const struct ra_named_spot *reg) {
     const struct ra_bench *bench = roles->bench;
     uint32_t byte = differing_result(roles, a, b);
-    if (byte != RA_NONE && ra_place_holds(reg->place, byte) && a->out[byte] == a->in.state[byte] &&
+    if (byte != RA_NONE && ra_spot_holds(reg->place, byte) && a->out[byte] == a->in.state[byte] &&
         b->out[byte] == b->in.state[byte])
-        return ra_fault_new(bench, RA_RULE_HIDDEN_READ, reg->name, "reads",
-                            "the op can keep some or all of the old value of %s, which is a def but not a use",
-                            reg->name);
-    struct ra_named result = byte == RA_NONE ? *reg : ra_witness_name(bench, byte, NULL);
-    return ra_fault_new(
+        return ra_breach_new(bench, RA_RULE_HIDDEN_READ, reg->name, "reads",
+                             "the op can keep some or all of the old value of %s, which is a def but not a use",
+                             reg->name);
+    struct ra_named_spot result = byte == RA_NONE ? *reg : ra_witness_name(bench, byte, NULL);
+    return ra_breach_new(
         bench, RA_RULE_HIDDEN_READ, reg->name, "reads", "the op reads %s, which is not a use: it changes %s%s",
         reg->name, byte == RA_NONE ? ra_effects_differ(a, b) : "the result in ", byte == RA_NONE ? "" : result.name);
 }
@@ -241,19 +241,19 @@ static void report_read(struct roles *roles, const struct ra_trial *a, const str
         ra_bench_give_up(bench, RA_NONE, "its results differ between runs from the same inputs");
         return;
     }
-    struct ra_named reg = ra_witness_name(bench, byte, NULL);
-    struct ra_fault fault = describe_read(roles, a, b, &reg);
+    struct ra_named_spot reg = ra_witness_name(bench, byte, NULL);
+    struct ra_breach fault = describe_read(roles, a, b, &reg);
     fault.offset = ra_witness_reader(bench, a, b, reg.place, NULL);
-    ra_fault_show(bench, &fault, "from", a, &reg);
-    ra_fault_show(bench, &fault, "but from", b, &reg);
-    ra_fault_commit(bench, &fault);
+    ra_breach_show(bench, &fault, "from", a, &reg);
+    ra_breach_show(bench, &fault, "but from", b, &reg);
+    ra_breach_commit(bench, &fault);
     ra_mask_add(&roles->readable, extent(bench, reg.place, byte));
 }
 
 /* Runs `here` with `step` taken from `to`. If that changes nothing, moves `here` there and returns false. */
-static bool step_matters(struct roles *roles, struct ra_trial *here, const struct ra_sample *to, struct ra_place step,
+static bool step_matters(struct roles *roles, struct ra_trial *here, const struct ra_sample *to, struct ra_spot step,
                          struct ra_trial *next) {
-    if (!ra_place_differs(step, here->in.state, to->state))
+    if (!ra_spot_differs(step, here->in.state, to->state))
         return false;
     next->in = here->in;
     memcpy(next->in.state + step.offset, to->state + step.offset, step.size);
@@ -271,11 +271,11 @@ static void find_read(struct roles *roles, const struct ra_trial *from, const st
     struct ra_trial here = *from, next;
     for (uint32_t byte;
          (byte = ra_state_difference(bench, here.in.state, to->state, &roles->readable, false)) != RA_NONE;) {
-        struct ra_place whole = ra_register_at(bench->type, byte);
+        struct ra_spot whole = ra_register_at(bench->type, byte);
         if (!step_matters(roles, &here, to, whole, &next))
             continue;
         for (uint16_t at = (uint16_t)(whole.offset + whole.size); at-- > whole.offset;) {
-            if (step_matters(roles, &here, to, (struct ra_place){.offset = at, .size = 1}, &next)) {
+            if (step_matters(roles, &here, to, (struct ra_spot){.offset = at, .size = 1}, &next)) {
                 report_read(roles, &here, &next, at);
                 return;
             }
@@ -303,31 +303,31 @@ static void try_pairs(struct roles *roles) {
     }
 }
 
-static bool is_used(const struct ra_bench *bench, struct ra_place place) {
-    const struct ra_operand *operands = ra_form_operands(bench, 0);
+static bool is_used(const struct ra_bench *bench, struct ra_spot place) {
+    const struct ra_claim *operands = ra_form_operands(bench, 0);
     struct ra_mask used = bench->exempt;
     for (uint32_t i = 0; i < bench->experiment->operand_count; i++)
-        if (ra_operand_is(&operands[i], RA_USE))
+        if (ra_claim_is(&operands[i], RA_USE))
             ra_mask_add(&used, operands[i].place);
     return ra_mask_covers(&used, place);
 }
 
 static void check_defs(struct ra_bench *bench) {
-    const struct ra_operand *operands = ra_form_operands(bench, 0);
+    const struct ra_claim *operands = ra_form_operands(bench, 0);
     struct ra_mask settled = bench->survey.changed;
-    for (const struct ra_operand *def = operands; def < operands + bench->experiment->operand_count; def++) {
-        if (!ra_operand_is(def, RA_DEF) || ra_mask_meets(&settled, def->place) || is_used(bench, def->place))
+    for (const struct ra_claim *def = operands; def < operands + bench->experiment->operand_count; def++) {
+        if (!ra_claim_is(def, RA_DEF) || ra_mask_meets(&settled, def->place) || is_used(bench, def->place))
             continue;
         if (bench->survey.calls && bench->experiment->is_claim) {
             ra_bench_give_up(bench, RA_NONE, "a def is left to the code that it calls");
             return;
         }
-        struct ra_fault fault = ra_fault_new(bench, RA_RULE_UNWRITTEN_DEF, def->name, "never writes",
-                                             "the op never writes its def %s", def->name);
+        struct ra_breach fault = ra_breach_new(bench, RA_RULE_UNWRITTEN_DEF, def->name, "never writes",
+                                               "the op never writes its def %s", def->name);
         fault.offset = bench->kept[0].run.offset;
-        struct ra_named reg = ra_operand_named(def);
-        ra_fault_show(bench, &fault, "from", &bench->kept[0], &reg);
-        ra_fault_commit(bench, &fault);
+        struct ra_named_spot reg = ra_claim_named(def);
+        ra_breach_show(bench, &fault, "from", &bench->kept[0], &reg);
+        ra_breach_commit(bench, &fault);
         ra_mask_add(&settled, def->place);
     }
 }

@@ -5,7 +5,7 @@
 enum { TEXTS_PER_BATCH = 512, BATCHES_PER_PROCESS = 32, JOBS_PER_PROCESS = 1024, FAULTS_PER_PROCESS = 1 << 14 };
 
 static struct ra_view answer_of(const struct ra_answers *answers, uint32_t item) {
-    const struct ra_answer *answer = &answers->items.at[item];
+    const struct ra_reply *answer = &answers->items.at[item];
     return (struct ra_view){ra_text_string(&answers->bytes) + answer->offset, answer->length};
 }
 
@@ -137,7 +137,7 @@ static void run_job(void *context, uint32_t item, struct ra_text *answer) {
 }
 
 static void file_faults(struct ra_execution *execution, struct ra_job *job, struct ra_view answer) {
-    job->evidence = (struct ra_range){execution->evidence.count, (uint32_t)(answer.length / sizeof(struct ra_fault))};
+    job->evidence = (struct ra_range){execution->evidence.count, (uint32_t)(answer.length / sizeof(struct ra_breach))};
     for (uint32_t i = 0; i < job->evidence.count; i++) {
         struct ra_evidence evidence = {0};
         memcpy(&evidence.fault, answer.at + i * sizeof evidence.fault, sizeof evidence.fault);

@@ -44,13 +44,13 @@ static void add_finding(const struct telling *telling, const struct ra_form *for
 }
 
 static void tell_fault(const struct telling *telling, const struct ra_evidence *evidence) {
-    const struct ra_fault *fault = &evidence->fault;
+    const struct ra_breach *fault = &evidence->fault;
     add_finding(telling, evidence->form,
                 (struct ra_finding){.rule = fault->rule,
                                     .reg = fault->reg[0] ? fault->reg : NULL,
                                     .message = fault->message,
                                     .measured = fault->measured});
-    for (unsigned i = 0; i < RA_FAULT_NOTES && fault->notes[i][0]; i++)
+    for (unsigned i = 0; i < RA_BREACH_NOTES && fault->notes[i][0]; i++)
         ra_report_note(telling->report, NULL, 0, "%s", fault->notes[i]);
     if (blames_instruction(evidence))
         ra_report_note(telling->report, NULL, 0, "at fault: %s", describe_instruction(telling->execution, evidence));
@@ -59,7 +59,7 @@ static void tell_fault(const struct telling *telling, const struct ra_evidence *
 /* Why the op is unchecked, or NULL if this is a fault. Bytes that the emulator does not know are one only if the
  * disassembler does not know them either. */
 static const char *doubt_of(struct ra_execution *execution, const struct ra_evidence *evidence) {
-    const struct ra_fault *fault = &evidence->fault;
+    const struct ra_breach *fault = &evidence->fault;
     bool may_be_instruction = fault->undefined && (!evidence->instruction || *evidence->instruction);
     if (fault->rule != RA_RULE_COUNT && !may_be_instruction)
         return NULL;

@@ -3,63 +3,62 @@
 #include <stdio.h>
 
 /* Whether a name describes the access. A write must not reach past it, unless its family names the rest as well. */
-static bool describes(const struct ra_bench *bench, struct ra_place place, uint32_t byte,
-                      const struct ra_trial *trial) {
+static bool describes(const struct ra_bench *bench, struct ra_spot place, uint32_t byte, const struct ra_trial *trial) {
     if (!trial)
-        return ra_place_holds(place, byte);
-    if (ra_place_is_tile(bench->type, place))
+        return ra_spot_holds(place, byte);
+    if (ra_spot_is_tile(bench->type, place))
         return true;
-    struct ra_place whole = ra_register_at(bench->type, byte);
-    for (uint32_t at = whole.offset; ra_place_holds(whole, at); at++)
-        if (trial->in.state[at] != trial->out[at] && !ra_place_holds(ra_place_widened(place), at))
+    struct ra_spot whole = ra_register_at(bench->type, byte);
+    for (uint32_t at = whole.offset; ra_spot_holds(whole, at); at++)
+        if (trial->in.state[at] != trial->out[at] && !ra_spot_holds(ra_spot_widened(place), at))
             return false;
     return true;
 }
 
-static struct ra_place choose_place(const struct ra_bench *bench, uint32_t byte, const struct ra_trial *trial) {
-    const struct ra_operand *operands = ra_form_operands(bench, bench->form);
+static struct ra_spot choose_place(const struct ra_bench *bench, uint32_t byte, const struct ra_trial *trial) {
+    const struct ra_claim *operands = ra_form_operands(bench, bench->form);
     uint32_t count = bench->experiment->operand_count;
-    struct ra_place place = {0};
+    struct ra_spot place = {0};
     for (uint32_t i = 0; i < count; i++)
-        if (ra_place_holds(operands[i].place, byte) && describes(bench, operands[i].place, byte, trial))
+        if (ra_spot_holds(operands[i].place, byte) && describes(bench, operands[i].place, byte, trial))
             return operands[i].place;
     for (uint32_t i = 0; i < count + bench->type->family_count; i++) {
         uint32_t family = i < count ? operands[i].place.family : i - count;
-        if (ra_place_in_family(bench->type, family, byte, &place) && describes(bench, place, byte, trial))
+        if (ra_spot_in_family(bench->type, family, byte, &place) && describes(bench, place, byte, trial))
             break;
     }
     return place;
 }
 
-static const char *name_among(const struct ra_operand *operands, uint32_t count, struct ra_place place) {
+static const char *name_among(const struct ra_claim *operands, uint32_t count, struct ra_spot place) {
     for (uint32_t i = 0; i < count; i++)
         if (operands[i].place.offset == place.offset && operands[i].place.size == place.size)
             return operands[i].name;
     return NULL;
 }
 
-struct ra_named ra_witness_name(const struct ra_bench *bench, uint32_t byte, const struct ra_trial *trial) {
+struct ra_named_spot ra_witness_name(const struct ra_bench *bench, uint32_t byte, const struct ra_trial *trial) {
     const struct ra_experiment *experiment = bench->experiment;
-    struct ra_named named = {.place = choose_place(bench, byte, trial)};
+    struct ra_named_spot named = {.place = choose_place(bench, byte, trial)};
     const char *given = name_among(ra_form_operands(bench, bench->form), experiment->operand_count, named.place);
     if (!given)
         given = name_among(experiment->naming, experiment->naming_count, named.place);
     if (given)
         snprintf(named.name, sizeof named.name, "%s", given);
     else
-        ra_place_name(bench->type, named.place, named.name);
+        ra_spot_name(bench->type, named.place, named.name);
     return named;
 }
 
-struct ra_named ra_operand_named(const struct ra_operand *operand) {
-    struct ra_named named = {.place = operand->place};
+struct ra_named_spot ra_claim_named(const struct ra_claim *operand) {
+    struct ra_named_spot named = {.place = operand->place};
     snprintf(named.name, sizeof named.name, "%s", operand->name);
     return named;
 }
 
-struct ra_fault ra_fault_new(const struct ra_bench *bench, enum ra_rule rule, const char *reg, const char *measured,
-                             const char *format, ...) {
-    struct ra_fault fault = {.rule = rule, .form = bench->form, .offset = RA_NONE};
+struct ra_breach ra_breach_new(const struct ra_bench *bench, enum ra_rule rule, const char *reg, const char *measured,
+                               const char *format, ...) {
+    struct ra_breach fault = {.rule = rule, .form = bench->form, .offset = RA_NONE};
     snprintf(fault.reg, sizeof fault.reg, "%s", reg ? reg : "");
     snprintf(fault.measured, sizeof fault.measured, "%s%s%s", measured, reg ? " " : "", fault.reg);
     va_list arguments;
@@ -69,19 +68,19 @@ struct ra_fault ra_fault_new(const struct ra_bench *bench, enum ra_rule rule, co
     return fault;
 }
 
-void ra_fault_commit(struct ra_bench *bench, const struct ra_fault *fault) {
+void ra_breach_commit(struct ra_bench *bench, const struct ra_breach *fault) {
     bench->survey.faults++;
     ra_text_append(bench->faults, (const char *)fault, sizeof *fault);
 }
 
 void ra_bench_give_up(struct ra_bench *bench, uint32_t offset, const char *reason) {
-    struct ra_fault fault = ra_fault_new(bench, RA_RULE_COUNT, NULL, "", "%s", reason);
+    struct ra_breach fault = ra_breach_new(bench, RA_RULE_COUNT, NULL, "", "%s", reason);
     fault.offset = offset;
-    ra_fault_commit(bench, &fault);
+    ra_breach_commit(bench, &fault);
 }
 
 /* Flags show as letters, capital when set. */
-static void print_value(struct ra_bench *bench, const char *name, struct ra_place place, const uint8_t *state) {
+static void print_value(struct ra_bench *bench, const char *name, struct ra_spot place, const uint8_t *state) {
     const struct ra_bank *bank = ra_bank_at(bench->type, place.offset);
     const uint8_t *bytes = state + place.offset;
     ra_text_printf(&bench->scratch, " %s=", name);
@@ -99,9 +98,10 @@ static void print_value(struct ra_bench *bench, const char *name, struct ra_plac
 }
 
 /* False if there was nothing to print. */
-static bool print_values(struct ra_bench *bench, unsigned role, const struct ra_named *also, const uint8_t *state) {
+static bool print_values(struct ra_bench *bench, unsigned role, const struct ra_named_spot *also,
+                         const uint8_t *state) {
     enum { MOST_SHOWN = 5 };
-    const struct ra_operand *operands = ra_form_operands(bench, bench->form);
+    const struct ra_claim *operands = ra_form_operands(bench, bench->form);
     struct ra_mask shown = {0};
     unsigned count = 0;
     if (also) {
@@ -109,7 +109,7 @@ static bool print_values(struct ra_bench *bench, unsigned role, const struct ra_
         ra_mask_add(&shown, also->place);
     }
     for (uint32_t i = 0; i < bench->experiment->operand_count; i++) {
-        if (!ra_operand_is(&operands[i], role) || ra_mask_covers(&shown, operands[i].place))
+        if (!ra_claim_is(&operands[i], role) || ra_mask_covers(&shown, operands[i].place))
             continue;
         if (count++ == MOST_SHOWN) {
             ra_text_put(&bench->scratch, " ...");
@@ -121,8 +121,8 @@ static bool print_values(struct ra_bench *bench, unsigned role, const struct ra_
     return also || count;
 }
 
-void ra_fault_show(struct ra_bench *bench, struct ra_fault *fault, const char *lead, const struct ra_trial *trial,
-                   const struct ra_named *also) {
+void ra_breach_show(struct ra_bench *bench, struct ra_breach *fault, const char *lead, const struct ra_trial *trial,
+                    const struct ra_named_spot *also) {
     struct ra_text *text = &bench->scratch;
     ra_text_clear(text);
     ra_text_put(text, lead);
@@ -136,24 +136,24 @@ void ra_fault_show(struct ra_bench *bench, struct ra_fault *fault, const char *l
     if (!ra_trial_completed(trial) || !print_values(bench, RA_DEF | RA_CLOBBER, also, trial->out))
         text->length = before_outputs;
     unsigned note = 0;
-    while (note + 1 < RA_FAULT_NOTES && fault->notes[note][0])
+    while (note + 1 < RA_BREACH_NOTES && fault->notes[note][0])
         note++;
     snprintf(fault->notes[note], sizeof fault->notes[note], "%.*s", (int)text->length, ra_text_string(text));
 }
 
 struct write_watch {
     const uint8_t *first;
-    struct ra_place place;
+    struct ra_spot place;
     uint32_t last_intact; /* the last instruction that began with the first value in place */
 };
 
 static void watch_write(void *context, uint32_t offset, uint8_t *state) {
     struct write_watch *watch = context;
-    if (!ra_place_differs(watch->place, watch->first, state))
+    if (!ra_spot_differs(watch->place, watch->first, state))
         watch->last_intact = offset;
 }
 
-uint32_t ra_witness_writer(struct ra_bench *bench, const struct ra_trial *trial, struct ra_place place) {
+uint32_t ra_witness_writer(struct ra_bench *bench, const struct ra_trial *trial, struct ra_spot place) {
     struct write_watch watch = {trial->in.state, place, 0};
     struct ra_trial again = {.in = trial->in};
     ra_bench_run(bench, &again, &(struct ra_observer){watch_write, &watch});
@@ -163,7 +163,7 @@ uint32_t ra_witness_writer(struct ra_bench *bench, const struct ra_trial *trial,
 /* Records a digest of the machine at each step of one run, and holds a second run against them. */
 struct read_watch {
     struct ra_bench *bench;
-    struct ra_place ignored;
+    struct ra_spot ignored;
     const struct ra_observer *inner;
     RA_VEC(uint64_t) digests;
     bool comparing, diverged;
@@ -175,7 +175,7 @@ static void watch_read(void *context, uint32_t offset, uint8_t *state) {
     const struct ra_memory *memory = &watch->bench->memory;
     uint64_t digest = offset + memory->loads + ra_memory_stores(memory, 0);
     for (uint32_t at = 0; at < watch->bench->type->state_size; at++)
-        digest = digest * 0x100000001b3U + (ra_place_holds(watch->ignored, at) ? 0 : state[at]);
+        digest = digest * 0x100000001b3U + (ra_spot_holds(watch->ignored, at) ? 0 : state[at]);
     if (!watch->comparing) {
         watch->bench->scratch.failed |= !ra_vec_push(&watch->digests, digest);
         return;
@@ -188,7 +188,7 @@ static void watch_read(void *context, uint32_t offset, uint8_t *state) {
 }
 
 uint32_t ra_witness_reader(struct ra_bench *bench, const struct ra_trial *a, const struct ra_trial *b,
-                           struct ra_place place, const struct ra_observer *on_b) {
+                           struct ra_spot place, const struct ra_observer *on_b) {
     struct read_watch watch = {.bench = bench, .ignored = place, .inner = on_b};
     struct ra_observer observer = {watch_read, &watch};
     struct ra_trial again = {.in = a->in};

@@ -26,7 +26,7 @@ static bool effect_without_ge(void *context, const void *op, struct ra_effect *e
     bool modelled = honest->reg_effect(context, op, effect);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < effect->count; i++)
-        if (effect->fields[i].reg != ra_register_named(honest, "ge", 2))
+        if (strcmp(honest->registers[effect->fields[i].reg].name, "ge") != 0)
             effect->fields[kept++] = effect->fields[i];
     effect->count = kept;
     return modelled;
