@@ -179,3 +179,23 @@ Test(lowering, an_undefined_value_may_be_in_any_pushed_register) {
     right(f, "push {r4, r5}; cbz r0, use; ldr r5, [r0]; use: str r5, [r1]; pop {r4, r5}; bx lr");
     wrong(f, "push {r4, r5}; cbz r0, use; ldr r5, [r0]; use: str r4, [r1]; pop {r4, r5}; bx lr");
 }
+
+Test(lowering, without_meaning_only_a_renaming_is_proved) {
+    static struct written sides[2];
+    const enum ra_verdict verdicts[] = {RA_CONSISTENT, RA_FAULTY, RA_INCOMPLETE};
+    const char *afters[] = {"l: ldr r3, [r0]; cbz r3, m; str r3, [r1]; m: b l",
+                            "l: ldr r3, [r0]; cbz r3, m; str r2, [r1]; m: b l",
+                            "l: ldr r3, [r0]; mov r2, r3; cbz r3, m; str r2, [r1]; m: b l"};
+    struct ra_backend backend = *ra_thumb2_backend();
+    backend.meaning = NULL;
+    struct ra_code_checker *checker = ra_code_checker_new(&backend);
+    write_function(&sides[0], "top: ldr %0, [r0]; cbz %0, skip; str %0, [r1]; skip: b top");
+    for (size_t i = 0; i < RA_COUNT_OF(afters); i++) {
+        struct ra_report *report = ra_report_new();
+        write_function(&sides[1], afters[i]);
+        cr_assert_eq(ra_check_code(checker, &sides[0].code, &sides[1].code, report, NULL), RA_OK);
+        cr_expect_eq(ra_report_verdict(report), verdicts[i], "%s", afters[i]);
+        ra_report_free(report);
+    }
+    ra_code_checker_free(checker);
+}
