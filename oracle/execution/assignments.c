@@ -19,14 +19,14 @@ struct comparison {
 
 static void translate(const struct comparison *comparison, const struct ra_trial *first, struct ra_trial *other) {
     const struct ra_bench *bench = comparison->bench;
-    const struct ra_claim *from = ra_form_operands(bench, 0), *to = ra_form_operands(bench, bench->form);
+    const struct ra_claimed *from = ra_form_operands(bench, 0), *to = ra_form_operands(bench, bench->form);
     other->in = first->in;
     memcpy(other->in.state, comparison->noise.state, bench->type->state_size);
     ra_state_blend(bench, other->in.state, first->in.state, &bench->exempt);
     /* The op's own uses go last, to win where they have moved onto an argument of a call. */
     for (unsigned own = 0; own < 2; own++)
         for (uint32_t i = 0; i < bench->experiment->operand_count; i++)
-            if (from[i].flags & RA_USE && ra_claim_is(&from[i], RA_USE) == own)
+            if (from[i].flags & RA_USE && ra_claimed_is(&from[i], RA_USE) == own)
                 memcpy(other->in.state + to[i].place.offset, first->in.state + from[i].place.offset, to[i].place.size);
 }
 
@@ -35,9 +35,9 @@ static bool results_differ(const struct ra_bench *bench, const struct ra_trial *
         return first->run.steps < RA_STEP_LIMIT / 4;
     if (ra_effects_differ(first, other))
         return true;
-    const struct ra_claim *from = ra_form_operands(bench, 0), *to = ra_form_operands(bench, bench->form);
+    const struct ra_claimed *from = ra_form_operands(bench, 0), *to = ra_form_operands(bench, bench->form);
     for (uint32_t i = 0; i < bench->experiment->operand_count && ra_trial_has_results(bench, first); i++)
-        if (ra_claim_is(&from[i], RA_DEF) &&
+        if (ra_claimed_is(&from[i], RA_DEF) &&
             memcmp(first->out + from[i].place.offset, other->out + to[i].place.offset, to[i].place.size) != 0)
             return true;
     return false;
@@ -55,8 +55,8 @@ static bool depends_on_address(struct ra_bench *bench, const struct ra_trial *fi
 }
 
 /* Whether the run leaves a def alone, or comes out the same whatever a use holds. */
-static bool is_ignored(struct ra_bench *bench, const struct ra_claim *operand, const struct ra_trial *trial) {
-    if (!ra_claim_is(operand, RA_USE))
+static bool is_ignored(struct ra_bench *bench, const struct ra_claimed *operand, const struct ra_trial *trial) {
+    if (!ra_claimed_is(operand, RA_USE))
         return !ra_spot_differs(operand->place, trial->in.state, trial->out);
     struct ra_trial again = {.in = trial->in};
     struct ra_mask itself = {0};
@@ -69,9 +69,9 @@ static bool is_ignored(struct ra_bench *bench, const struct ra_claim *operand, c
 }
 
 /* Of the operands that have another register in the loaded form, one that the code ignores; or else the first. */
-static const struct ra_claim *mangled_operand(struct ra_bench *bench, const struct ra_trial *trial) {
-    const struct ra_claim *from = ra_form_operands(bench, 0), *to = ra_form_operands(bench, bench->form);
-    const struct ra_claim *first_moved = NULL;
+static const struct ra_claimed *mangled_operand(struct ra_bench *bench, const struct ra_trial *trial) {
+    const struct ra_claimed *from = ra_form_operands(bench, 0), *to = ra_form_operands(bench, bench->form);
+    const struct ra_claimed *first_moved = NULL;
     for (uint32_t i = 0; i < bench->experiment->operand_count; i++) {
         if (from[i].place.offset == to[i].place.offset)
             continue;
@@ -85,11 +85,11 @@ static const struct ra_claim *mangled_operand(struct ra_bench *bench, const stru
 static struct ra_breach describe(struct ra_bench *bench, const struct ra_trial *trial) {
     const struct ra_form *form = &bench->experiment->forms[bench->form];
     if (form->writer == RA_NONE) {
-        const struct ra_claim *moved = mangled_operand(bench, trial);
+        const struct ra_claimed *moved = mangled_operand(bench, trial);
         return ra_breach_new(bench, RA_RULE_BAD_ENCODING, moved ? moved->name : NULL, "differs with",
                              "the op computes something else when it is given other registers");
     }
-    const struct ra_claim *given = ra_form_operands(bench, 0);
+    const struct ra_claimed *given = ra_form_operands(bench, 0);
     const char *writer = given[form->writer].name;
     return ra_breach_new(bench, RA_RULE_EARLY_CLOBBER, writer, "writes early",
                          "the op goes wrong when %s and %s are one register, but %s is not marked early", writer,

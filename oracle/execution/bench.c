@@ -54,7 +54,7 @@ void ra_bench_run(struct ra_bench *bench, struct ra_trial *trial, const struct r
 }
 
 void ra_bench_mask(const struct ra_bench *bench, unsigned roles, struct ra_mask *mask) {
-    const struct ra_claim *operands = ra_form_operands(bench, bench->form);
+    const struct ra_claimed *operands = ra_form_operands(bench, bench->form);
     for (uint32_t i = 0; i < bench->experiment->operand_count; i++)
         if (operands[i].flags & roles)
             ra_mask_add(mask, roles & RA_USE ? operands[i].place : ra_spot_widened(operands[i].place));

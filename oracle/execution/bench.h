@@ -52,12 +52,12 @@ struct ra_bench {
     struct ra_text scratch;
 };
 
-static inline const struct ra_claim *ra_form_operands(const struct ra_bench *bench, uint32_t form) {
+static inline const struct ra_claimed *ra_form_operands(const struct ra_bench *bench, uint32_t form) {
     return bench->experiment->operands + bench->experiment->forms[form].first_operand;
 }
 
 /* Whether the op itself, and not its callee, is claimed to have this role. */
-static inline bool ra_claim_is(const struct ra_claim *operand, unsigned role) {
+static inline bool ra_claimed_is(const struct ra_claimed *operand, unsigned role) {
     return operand->flags & role && !(operand->flags & RA_BY_CONVENTION) && operand->place.size;
 }
 

@@ -12,7 +12,7 @@
 enum { STEP_BUDGET = 400000 };
 
 struct sharing {
-    const struct ra_claim *def, *use;
+    const struct ra_claimed *def, *use;
     struct ra_spot from, to; /* as much of each as the two can share */
     uint8_t last[RA_STATE_SIZE];
 };
@@ -52,7 +52,7 @@ static void report(struct ra_bench *bench, struct sharing *sharing, const struct
     ra_breach_commit(bench, &fault);
 }
 
-static bool find_clash(struct ra_bench *bench, const struct ra_claim *def, const struct ra_claim *use) {
+static bool find_clash(struct ra_bench *bench, const struct ra_claimed *def, const struct ra_claimed *use) {
     struct sharing sharing = {.def = def, .use = use, .from = def->place, .to = use->place};
     sharing.from.size = sharing.to.size = (uint16_t)ra_min(def->place.reach, use->place.reach);
     uint64_t budget = bench->steps + STEP_BUDGET / bench->experiment->operand_count;
@@ -85,12 +85,12 @@ void ra_check_early_writes(struct ra_bench *bench) {
     ra_bench_mask(bench, RA_USE | RA_EARLY, &no_def);
     ra_bench_mask(bench, RA_DEF | RA_CLOBBER, &no_use);
     ra_state_blend(bench, no_use.at, bench->exempt.at, &bench->exempt);
-    const struct ra_claim *operands = ra_form_operands(bench, 0), *end = operands + bench->experiment->operand_count;
-    for (const struct ra_claim *def = operands; def < end; def++) {
-        if (!ra_claim_is(def, RA_DEF) || ra_mask_meets(&no_def, ra_spot_widened(def->place)))
+    const struct ra_claimed *operands = ra_form_operands(bench, 0), *end = operands + bench->experiment->operand_count;
+    for (const struct ra_claimed *def = operands; def < end; def++) {
+        if (!ra_claimed_is(def, RA_DEF) || ra_mask_meets(&no_def, ra_spot_widened(def->place)))
             continue;
-        for (const struct ra_claim *use = operands; use < end; use++)
-            if (ra_claim_is(use, RA_USE) && !ra_mask_meets(&no_use, use->place) &&
+        for (const struct ra_claimed *use = operands; use < end; use++)
+            if (ra_claimed_is(use, RA_USE) && !ra_mask_meets(&no_use, use->place) &&
                 may_share(bench, def->place, use->place) && find_clash(bench, def, use))
                 break;
         ra_mask_add(&no_def, def->place);

@@ -11,7 +11,7 @@
 #include <racheck/report.h>
 
 /* A register, and what is claimed of it. */
-struct ra_claim {
+struct ra_claimed {
     const char *name;
     struct ra_spot place;
     uint16_t flags; /* enum ra_field_flag */
@@ -34,11 +34,11 @@ struct ra_form {
 struct ra_experiment {
     const struct ra_form *forms; /* the op as it was given, then its other assignments */
     uint32_t form_count;
-    const struct ra_claim *operands;
+    const struct ra_claimed *operands;
     uint32_t operand_count; /* of each form */
     const struct ra_mask *untracked;
-    bool is_claim;                 /* from a claims line: no backend can be asked to encode it another way */
-    const struct ra_claim *naming; /* the backend's own names for the machine's registers */
+    bool is_claim;                   /* from a claims line: no backend can be asked to encode it another way */
+    const struct ra_claimed *naming; /* the backend's own names for the machine's registers */
     uint32_t naming_count;
 };
 

@@ -45,9 +45,9 @@ struct ra_execution {
     RA_VEC(struct ra_entry) entries;
     RA_VEC(struct ra_job) jobs;
     RA_VEC(struct ra_form) forms;
-    RA_VEC(struct ra_claim) operands;
+    RA_VEC(struct ra_claimed) operands;
     RA_VEC(struct ra_mask) masks;
-    RA_VEC(struct ra_claim) naming; /* for each of the backend's registers; no name if the machine lacks it */
+    RA_VEC(struct ra_claimed) naming; /* for each of the backend's registers; no name if the machine lacks it */
     RA_VEC(struct ra_evidence) evidence;
 
     struct ra_names keys;     /* of jobs, with the same ids */

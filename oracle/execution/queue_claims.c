@@ -36,7 +36,7 @@ static enum ra_status add_operands(struct ra_execution *execution, struct ra_job
     for (const struct list *list = lists; list < lists + LIST_COUNT; list++) {
         for (uint32_t at = 0; at < list->names.count; at++) {
             const char *name = ra_dump_register(dump, list->names, at);
-            struct ra_claim operand = {ra_execution_keep(execution, name, strlen(name)), .flags = list->flags};
+            struct ra_claimed operand = {ra_execution_keep(execution, name, strlen(name)), .flags = list->flags};
             if (is_virtual(name))
                 job->obstacle = "it has virtual registers";
             else if (!ra_spot_find(execution->machine, name, &operand.place))

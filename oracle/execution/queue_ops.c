@@ -38,7 +38,7 @@ static void match_registers(struct ra_op_queuer *queuer) {
     for (ra_reg reg = 0; reg < backend->register_count && !execution->failed; reg++) {
         struct ra_spelling spare;
         const char *name = ra_register_name(backend, reg, &spare);
-        struct ra_claim operand = {0};
+        struct ra_claimed operand = {0};
         if (ra_spot_find(execution->machine, name, &operand.place) || !ra_register_allocatable(backend, reg))
             operand.name = ra_execution_keep(execution, name, strlen(name));
         if (ra_register_flags(backend, reg) & RA_REGISTER_UNTRACKED)
@@ -87,7 +87,7 @@ static const char *add_operands(struct ra_execution *execution, const struct ra_
     for (const struct ra_field *field = effect->fields; field < effect->fields + effect->count; field++) {
         if (ra_is_virtual(field->reg))
             return "it has virtual registers";
-        struct ra_claim operand = execution->naming.at[field->reg];
+        struct ra_claimed operand = execution->naming.at[field->reg];
         struct ra_spelling spare;
         if (!operand.name)
             return ra_execution_printf(execution, "%s has no register '%s'", execution->machine->target,

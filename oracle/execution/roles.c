@@ -71,9 +71,9 @@ static void note_changes(struct ra_bench *bench, const struct ra_trial *trial) {
         return;
     for (uint32_t at = 0; at < bench->type->state_size; at++)
         survey->changed.at[at] |= trial->in.state[at] != trial->out[at] ? 0xff : 0;
-    const struct ra_claim *operands = ra_form_operands(bench, 0);
+    const struct ra_claimed *operands = ra_form_operands(bench, 0);
     for (uint32_t i = 0; i < bench->experiment->operand_count; i++)
-        if (ra_claim_is(&operands[i], RA_DEF) && ra_mask_meets(&survey->changed, operands[i].place))
+        if (ra_claimed_is(&operands[i], RA_DEF) && ra_mask_meets(&survey->changed, operands[i].place))
             ra_mask_add(&survey->results, operands[i].place);
 }
 
@@ -304,19 +304,19 @@ static void try_pairs(struct roles *roles) {
 }
 
 static bool is_used(const struct ra_bench *bench, struct ra_spot place) {
-    const struct ra_claim *operands = ra_form_operands(bench, 0);
+    const struct ra_claimed *operands = ra_form_operands(bench, 0);
     struct ra_mask used = bench->exempt;
     for (uint32_t i = 0; i < bench->experiment->operand_count; i++)
-        if (ra_claim_is(&operands[i], RA_USE))
+        if (ra_claimed_is(&operands[i], RA_USE))
             ra_mask_add(&used, operands[i].place);
     return ra_mask_covers(&used, place);
 }
 
 static void check_defs(struct ra_bench *bench) {
-    const struct ra_claim *operands = ra_form_operands(bench, 0);
+    const struct ra_claimed *operands = ra_form_operands(bench, 0);
     struct ra_mask settled = bench->survey.changed;
-    for (const struct ra_claim *def = operands; def < operands + bench->experiment->operand_count; def++) {
-        if (!ra_claim_is(def, RA_DEF) || ra_mask_meets(&settled, def->place) || is_used(bench, def->place))
+    for (const struct ra_claimed *def = operands; def < operands + bench->experiment->operand_count; def++) {
+        if (!ra_claimed_is(def, RA_DEF) || ra_mask_meets(&settled, def->place) || is_used(bench, def->place))
             continue;
         if (bench->survey.calls && bench->experiment->is_claim) {
             ra_bench_give_up(bench, RA_NONE, "a def is left to the code that it calls");
@@ -325,7 +325,7 @@ static void check_defs(struct ra_bench *bench) {
         struct ra_breach fault = ra_breach_new(bench, RA_RULE_UNWRITTEN_DEF, def->name, "never writes",
                                                "the op never writes its def %s", def->name);
         fault.offset = bench->kept[0].run.offset;
-        struct ra_named_spot reg = ra_claim_named(def);
+        struct ra_named_spot reg = ra_claimed_named(def);
         ra_breach_show(bench, &fault, "from", &bench->kept[0], &reg);
         ra_breach_commit(bench, &fault);
         ra_mask_add(&settled, def->place);

@@ -2,6 +2,8 @@
  * done in child processes, whose answers are filed here. */
 #include "oracle/execution/queue.h"
 
+#include <sys/resource.h>
+
 enum { TEXTS_PER_BATCH = 512, BATCHES_PER_PROCESS = 32, JOBS_PER_PROCESS = 1024, FAULTS_PER_PROCESS = 1 << 14 };
 
 static struct ra_view answer_of(const struct ra_answers *answers, uint32_t item) {
@@ -146,6 +148,28 @@ static void file_faults(struct ra_execution *execution, struct ra_job *job, stru
     }
 }
 
+static void open_machine(void *context, uint32_t item, struct ra_text *answer) {
+    struct running *running = context;
+    (void)item;
+    running->bench = ra_bench_new(running->execution->machine);
+    answer->failed = !running->bench;
+}
+
+/* An emulator reserves much address space, and exits if it cannot. That is no op's fault, so the jobs are called off.
+ */
+static enum ra_status check_room(struct ra_execution *execution, struct running *running, struct ra_error *error) {
+    struct rlimit limit;
+    if (!running->jobs.count || getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return RA_OK;
+    struct ra_answers answers = {0};
+    enum ra_status status = ra_isolate(&(struct ra_task){1, 1, open_machine, running, NULL}, 1, &answers, error);
+    while (status == RA_OK && !answers.items.at[0].given && running->jobs.count)
+        execution->jobs.at[running->jobs.at[--running->jobs.count]].obstacle =
+            "the emulator cannot start under this limit on address space (ulimit -v)";
+    ra_answers_free(&answers);
+    return status;
+}
+
 enum ra_status ra_run_jobs(struct ra_execution *execution, unsigned jobs, struct ra_error *error) {
     struct running running = {.execution = execution};
     /* Forms index this array even when no op has an operand. */
@@ -155,10 +179,12 @@ enum ra_status ra_run_jobs(struct ra_execution *execution, unsigned jobs, struct
         if (job->wants_execution && !job->obstacle && !execution->forms.at[job->forms.first].failure)
             execution->failed |= !ra_vec_push(&running.jobs, i);
     }
+    enum ra_status status = check_room(execution, &running, error);
     struct ra_task task = {execution->failed ? 0 : running.jobs.count, JOBS_PER_PROCESS, run_job, &running,
                            execution->watch};
     struct ra_answers answers = {0};
-    enum ra_status status = ra_isolate(&task, jobs, &answers, error);
+    if (status == RA_OK)
+        status = ra_isolate(&task, jobs, &answers, error);
     for (uint32_t i = 0; i < task.count && status == RA_OK; i++) {
         struct ra_job *job = &execution->jobs.at[running.jobs.at[i]];
         if (answers.items.at[i].given)

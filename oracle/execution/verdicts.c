@@ -120,7 +120,7 @@ static const char *tell_size(const struct telling *telling) {
 
 /* `told` is a reason that has been given already. */
 static void conclude(const struct telling *telling, enum ra_oracle oracle, const char *doubt, const char *told) {
-    telling->report->ran[oracle] = true;
+    telling->report->ran[oracle] |= !doubt || (oracle == RA_ORACLE_EXECUTION && telling->job->evidence.count);
     if (!doubt)
         ra_report_add_subject(telling->report, oracle, telling->site->op);
     else if (doubt != told)

@@ -16,7 +16,7 @@ static bool describes(const struct ra_bench *bench, struct ra_spot place, uint32
 }
 
 static struct ra_spot choose_place(const struct ra_bench *bench, uint32_t byte, const struct ra_trial *trial) {
-    const struct ra_claim *operands = ra_form_operands(bench, bench->form);
+    const struct ra_claimed *operands = ra_form_operands(bench, bench->form);
     uint32_t count = bench->experiment->operand_count;
     struct ra_spot place = {0};
     for (uint32_t i = 0; i < count; i++)
@@ -30,7 +30,7 @@ static struct ra_spot choose_place(const struct ra_bench *bench, uint32_t byte, 
     return place;
 }
 
-static const char *name_among(const struct ra_claim *operands, uint32_t count, struct ra_spot place) {
+static const char *name_among(const struct ra_claimed *operands, uint32_t count, struct ra_spot place) {
     for (uint32_t i = 0; i < count; i++)
         if (operands[i].place.offset == place.offset && operands[i].place.size == place.size)
             return operands[i].name;
@@ -50,7 +50,7 @@ struct ra_named_spot ra_witness_name(const struct ra_bench *bench, uint32_t byte
     return named;
 }
 
-struct ra_named_spot ra_claim_named(const struct ra_claim *operand) {
+struct ra_named_spot ra_claimed_named(const struct ra_claimed *operand) {
     struct ra_named_spot named = {.place = operand->place};
     snprintf(named.name, sizeof named.name, "%s", operand->name);
     return named;
@@ -101,7 +101,7 @@ static void print_value(struct ra_bench *bench, const char *name, struct ra_spot
 static bool print_values(struct ra_bench *bench, unsigned role, const struct ra_named_spot *also,
                          const uint8_t *state) {
     enum { MOST_SHOWN = 5 };
-    const struct ra_claim *operands = ra_form_operands(bench, bench->form);
+    const struct ra_claimed *operands = ra_form_operands(bench, bench->form);
     struct ra_mask shown = {0};
     unsigned count = 0;
     if (also) {
@@ -109,7 +109,7 @@ static bool print_values(struct ra_bench *bench, unsigned role, const struct ra_
         ra_mask_add(&shown, also->place);
     }
     for (uint32_t i = 0; i < bench->experiment->operand_count; i++) {
-        if (!ra_claim_is(&operands[i], role) || ra_mask_covers(&shown, operands[i].place))
+        if (!ra_claimed_is(&operands[i], role) || ra_mask_covers(&shown, operands[i].place))
             continue;
         if (count++ == MOST_SHOWN) {
             ra_text_put(&bench->scratch, " ...");

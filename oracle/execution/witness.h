@@ -12,7 +12,7 @@ struct ra_named_spot {
 /* The register that holds `byte`, named as the op's other registers are. If the byte was written, `trial` is the run
  * that wrote it, and the name covers what else that did to the register; else it is NULL. */
 struct ra_named_spot ra_witness_name(const struct ra_bench *bench, uint32_t byte, const struct ra_trial *trial);
-struct ra_named_spot ra_claim_named(const struct ra_claim *operand);
+struct ra_named_spot ra_claimed_named(const struct ra_claimed *operand);
 
 /* A fault of the loaded form, with no notes yet. `measured` is what a known gap pins; `reg` may be NULL. */
 struct ra_breach ra_breach_new(const struct ra_bench *bench, enum ra_rule rule, const char *reg, const char *measured,

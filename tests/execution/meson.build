@@ -25,3 +25,11 @@ test(
   env: quick_jumps,
   timeout: 600,
 )
+if build_cli
+  test(
+    'execution-command',
+    executable('execution_command_tests', 'command.c', dependencies: shell_dep),
+    depends: [racheck, modules],
+    timeout: 120,
+  )
+endif
