@@ -3,7 +3,6 @@
 set -euxo pipefail
 
 consumer=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)/consumer
-source_root=${consumer%/tests/install/consumer}
 scratch=$(realpath "$(mktemp -d -t 'racheck test.XXXXXX')")
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 mkdir origin
-tar -C "$source_root" --exclude='./build*' --exclude=./.git --exclude-tag-all=build.ninja -c . | tar -C origin -x
+tar -C "$consumer/../../.." --exclude='./build*' --exclude=./.git --exclude-tag-all=build.ninja -c . | tar -C origin -x
 git -C origin init -q -b main
 git -C origin add -A
 git -C origin -c user.name=test -c user.email= -c commit.gpgsign=false commit -qm sources

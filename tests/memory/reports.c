@@ -68,7 +68,8 @@ static void remove_gaps_file(void) {
 
 static bool restore_gaps_file(void) {
     FILE *file = fopen(gaps_path, "w");
-    return file && fputs(old_gaps, file) >= 0 && fclose(file) == 0;
+    bool is_written = file && fputs(old_gaps, file) >= 0;
+    return file && fclose(file) == 0 && is_written;
 }
 
 static enum ra_status apply_gaps(const void *measured, struct ra_report *report) {
@@ -85,7 +86,8 @@ static enum ra_status apply_gaps(const void *measured, struct ra_report *report)
 static bool gaps_file_is_untouched(void) {
     char text[sizeof old_gaps + 1] = {0};
     FILE *file = fopen(gaps_path, "r");
-    return file && fread(text, 1, sizeof old_gaps, file) && fclose(file) == 0 && strcmp(text, old_gaps) == 0;
+    bool is_same = file && fread(text, 1, sizeof old_gaps, file) && strcmp(text, old_gaps) == 0;
+    return file && fclose(file) == 0 && is_same;
 }
 
 static enum ra_status write_gaps(const void *measured, struct ra_report *report) {
