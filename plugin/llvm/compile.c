@@ -25,7 +25,7 @@ static enum ra_status fail_with(struct ra_error *error, const char *lead, char *
     uint32_t line = 0;
     const char *severity = strstr(text, "error: ");
     if (severity && severity < text + strcspn(text, "\n")) {
-        line = text[0] == ':' ? (uint32_t)strtoul(text + 1, NULL, 10) : 0;
+        line = (uint32_t)strtoul(strchr(text, ':') + 1, NULL, 10);
         text = severity + strlen("error: ");
     }
     ra_fail(error, RA_BAD_INPUT, line, "%s%.*s", lead, (int)strcspn(text, "\n"), text);
@@ -56,20 +56,16 @@ LLVMTargetMachineRef mir_make_machine(const struct mir_request *request, const c
 }
 
 /* LLVM's options belong to the process, and may be given only once. */
-static enum ra_status choose_allocator(const char *allocator, struct ra_error *error) {
+static void choose_allocator(const char *allocator) {
     static bool is_chosen;
     if (!allocator || is_chosen)
-        return RA_OK;
+        return;
     bool is_fast = strcmp(allocator, "fast") == 0;
-    if (!is_fast && strcmp(allocator, "greedy") != 0 && strcmp(allocator, "basic") != 0 &&
-        strcmp(allocator, "pbqp") != 0)
-        return ra_fail(error, RA_BAD_INPUT, 0, "the allocator '%s' is none of greedy, basic, pbqp and fast", allocator);
     char option[32];
     snprintf(option, sizeof option, "-regalloc=%s", allocator);
     const char *arguments[] = {"racheck", option, is_fast ? "-optimize-regalloc=false" : "-optimize-regalloc=true"};
     LLVMParseCommandLineOptions(RA_COUNT_OF(arguments), arguments, NULL);
     is_chosen = true;
-    return RA_OK;
 }
 
 static void keep_first_error(LLVMDiagnosticInfoRef diagnostic, void *context) {
@@ -90,9 +86,9 @@ static enum ra_status read_module(struct compilation *compilation) {
         return fail_with(error, "", message);
     const char *bytes = LLVMGetBufferStart(file);
     size_t skipped = strncmp(bytes, byte_order_mark, strlen(byte_order_mark)) == 0 ? strlen(byte_order_mark) : 0;
-    /* Without a name, so that a message starts with its line. */
+    /* Under a name with no colon, so that the first colon of a message comes before its line. */
     LLVMMemoryBufferRef content =
-        LLVMCreateMemoryBufferWithMemoryRange(bytes + skipped, LLVMGetBufferSize(file) - skipped, "", true);
+        LLVMCreateMemoryBufferWithMemoryRange(bytes + skipped, LLVMGetBufferSize(file) - skipped, "input", true);
     bool failed = LLVMParseIRInContext2(compilation->context, content, &compilation->module, &message);
     LLVMDisposeMemoryBuffer(content);
     LLVMDisposeMemoryBuffer(file);
@@ -139,11 +135,9 @@ enum ra_status mir_check_ir(const struct mir_request *request, struct mir_input 
                             struct ra_error *error) {
     struct compilation compilation = {
         .request = request, .input = input, .collector = {report, input.name, RA_OK, {0}}};
-    enum ra_status status = choose_allocator(request->allocator, error);
-    if (status != RA_OK)
-        return status;
+    choose_allocator(request->allocator);
     mir_collect(&compilation.collector);
-    status = mir_guard(compile, &compilation, &compilation.collector.error);
+    enum ra_status status = mir_guard(compile, &compilation, &compilation.collector.error);
     mir_collect(NULL);
     *error = compilation.collector.error;
     return status;

@@ -29,8 +29,11 @@ plugin_sources = files(
   'translate/x86.c',
 )
 
-# Whatever derives from LLVM's classes must be built as LLVM was.
+# What includes LLVM's C++ headers must be built as LLVM was.
 llvm_cpp_args = ['-fno-exceptions']
 if run_command(llvm_config, '--has-rtti', check: true).stdout().strip() != 'YES'
   llvm_cpp_args += '-fno-rtti'
+endif
+if run_command(llvm_config, '--assertion-mode', check: true).stdout().strip() != 'ON'
+  llvm_cpp_args += '-DNDEBUG'
 endif

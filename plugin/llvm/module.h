@@ -4,7 +4,8 @@
 
 #include <racheck/report.h>
 
-/* A string that was not given is NULL. The allocator must be the same for all the requests of a process. */
+/* A string that was not given is NULL. The allocator is one that llc knows, and the same for all the requests of a
+ * process. */
 struct mir_request {
     const char *triple, *cpu, *features, *allocator;
     uint32_t level;

@@ -11,12 +11,14 @@ enum part {
     CHECKED
 };
 
+static const char lane_renamer[] = "rename-independent-subregs";
+
 static const struct {
     const char *name;
     enum part part;
 } known_passes[] = {
     {"register-coalescer", CHECKED},
-    {"rename-independent-subregs", CHECKED},
+    {lane_renamer, CHECKED},
     {"regallocfast", CHECKED},
     {"virtregrewriter", CHECKED},
     {"stack-slot-coloring", CHECKED},
@@ -110,6 +112,7 @@ struct mir_step mir_plan_step(const struct mir_pass *passes, size_t count, size_
     struct stretch ahead = next_work(passes, count, probe, 1);
     step = (struct mir_step){
         .ends_stage = true, .ends_chain = ahead.kind != STAGE, .pass = behind.pass, .foreign = behind.foreign};
+    step.needs_lanes = !step.foreign && strcmp(step.pass, lane_renamer) == 0;
     while (ahead.kind == BREAK)
         ahead = next_work(passes, count, ahead.far_probe, 1);
     step.ends_function = ahead.kind == END;

@@ -89,7 +89,7 @@ void mir_print_instruction(struct ra_text *text, struct mir_target *target, cons
         if (i == count)
             break;
         print_flags(text, &operands[i], i < results);
-        if (i == 3 && strcmp(name, "SUBREG_TO_REG") == 0)
+        if (i == 3 && mir_is_subregister_index(target, &operands[i]) && strcmp(name, "SUBREG_TO_REG") == 0)
             ra_text_printf(text, "%%subreg.%s", mir_subregister_name(target->machine, operands[i].number));
         else
             mir_print_operand(text, target, function, &operands[i]);

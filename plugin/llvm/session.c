@@ -4,9 +4,14 @@
 #include "plugin/output/output.h"
 #include "ra/format/escape.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
 #include <racheck/format.h>
 #include <racheck/gaps.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 struct mir_session {
     struct mir_options options;
@@ -70,14 +75,14 @@ struct mir_session *mir_session_begin(const struct mir_options *options, const c
     if (!session)
         return NULL;
     struct mir_collector *collector = thread_collector;
-    *session =
-        (struct mir_session){.options = collector ? (struct mir_options){"", "", "", false, false, false} : *options,
-                             .file = collector ? collector->file : file,
-                             .say = say_to,
-                             .context = context,
-                             .collector = collector,
-                             .function = ra_report_new(),
-                             .module = ra_report_new()};
+    *session = (struct mir_session){.options = collector ? (struct mir_options){.report = "", .gaps = "", .dump = ""}
+                                                         : *options,
+                                    .file = collector ? collector->file : file,
+                                    .say = say_to,
+                                    .context = context,
+                                    .collector = collector,
+                                    .function = ra_report_new(),
+                                    .module = ra_report_new()};
     options = &session->options;
     session->stages = mir_stages_new(session->file, options->dump[0] ? options->dump : NULL);
     if (!session->stages || !session->function || !session->module) {
@@ -85,10 +90,15 @@ struct mir_session *mir_session_begin(const struct mir_options *options, const c
         return NULL;
     }
     struct ra_error error;
-    enum ra_status status = options->gaps[0] ? ra_gaps_load(options->gaps, &session->gaps, &error) : RA_OK;
+    enum ra_status status =
+        options->gaps[0] && !options->write_gaps ? ra_gaps_load(options->gaps, &session->gaps, &error) : RA_OK;
     if (status != RA_OK)
         fail(session, status, options->gaps, &error);
-    if (session->gaps || (collector && collector->report->wants_subjects))
+    if (options->write_gaps && !options->gaps[0]) {
+        say(session, MIR_ERROR, "racheck: -racheck-write-gaps needs -racheck-gaps=FILE");
+        session->options.write_gaps = false;
+    }
+    if (options->gaps[0] || (collector && collector->report->wants_subjects))
         ra_gaps_prepare(session->function);
     return session;
 }
@@ -121,7 +131,7 @@ static void tell_unchecked(struct mir_session *session, const struct ra_unchecke
 }
 
 static void diagnose(struct mir_session *session, const struct ra_report *report) {
-    for (uint32_t i = 0; i < report->findings.count; i++)
+    for (uint32_t i = 0; i < report->findings.count && !session->options.write_gaps; i++)
         tell_finding(session, &report->findings.at[i]);
     for (uint32_t i = 0; i < report->unchecked.count; i++)
         tell_unchecked(session, &report->unchecked.at[i]);
@@ -159,8 +169,29 @@ static void summarise(struct mir_session *session) {
     free(summary);
 }
 
+/* The modules of a parallel build take turns, by a lock on the file's folder, since the file itself is replaced. */
+static void write_gaps(struct mir_session *session) {
+    const char *path = session->options.gaps;
+    char *copy = strdup(path);
+    int folder = copy ? open(dirname(copy), O_RDONLY | O_CLOEXEC) : -1;
+    struct ra_error error;
+    enum ra_status status = folder >= 0 && flock(folder, LOCK_EX) == 0
+                                ? ra_gaps_write(path, session->module, &error)
+                                : ra_fail(&error, RA_IO_ERROR, 0, "cannot lock its folder: %s", strerror(errno));
+    if (status == RA_OK && (status = ra_gaps_load(path, &session->gaps, &error)) == RA_OK &&
+        ra_gaps_apply(session->gaps, session->module) != RA_OK)
+        status = ra_fail_memory(&error);
+    if (status != RA_OK)
+        fail(session, status, path, &error);
+    if (folder >= 0)
+        close(folder);
+    free(copy);
+}
+
 void mir_session_end(struct mir_session *session) {
     const struct mir_options *options = &session->options;
+    if (options->write_gaps)
+        write_gaps(session);
     ra_report_skip(
         session->module, RA_ORACLE_ALLOCATION,
         "PHI elimination, two-address lowering, scheduling, frame lowering and later passes lie outside its stages");

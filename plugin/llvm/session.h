@@ -9,7 +9,7 @@ enum mir_severity { MIR_ERROR, MIR_WARNING, MIR_INFORMATION };
 /* A path that was not given is empty. */
 struct mir_options {
     const char *report, *gaps, *dump;
-    bool stats, warn, strict;
+    bool write_gaps, stats, warn, strict;
 };
 
 typedef void mir_say_fn(void *context, enum mir_severity severity, const char *text);

@@ -157,10 +157,11 @@ void mir_shapes_free(struct mir_shapes *shapes) {
 /* The rewriter may merge a register into a wider one, and a target may narrow it. */
 static bool has_operand_for(const struct mir_machine *machine, const struct mir_operand *operands, uint32_t count,
                             uint32_t reg, bool is_def) {
-    for (uint32_t i = count; i-- > 0;)
-        if (operands[i].kind == MIR_REGISTER && (operands[i].flags & MIR_DEF) == is_def &&
-            (operands[i].number == reg || mir_overlap(machine, operands[i].number, reg)))
-            return true;
+    for (int is_exact = 1; is_exact >= 0; is_exact--)
+        for (uint32_t i = count; i-- > 0;)
+            if (operands[i].kind == MIR_REGISTER && (operands[i].flags & MIR_DEF) == is_def &&
+                (is_exact ? operands[i].number == reg : mir_overlap(machine, operands[i].number, reg)))
+                return true;
     return false;
 }
 

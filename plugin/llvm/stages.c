@@ -75,10 +75,9 @@ static struct checker *checker_for(struct mir_stages *stages, const struct mir_l
     return NULL;
 }
 
-static const struct mir_function *add_link(struct mir_stages *stages, const struct mir_target *target,
-                                           const struct mir_step *step) {
+static bool add_link(struct mir_stages *stages, const struct mir_target *target, const struct mir_step *step) {
     if (!ra_vec_resize(&stages->chain, stages->chain.count + 1))
-        return NULL;
+        return false;
     struct link *link = ra_vec_last(&stages->chain);
     if (stages->links_made < stages->chain.count) {
         *link = (struct link){.snapshot.file = stages->file};
@@ -86,7 +85,7 @@ static const struct mir_function *add_link(struct mir_stages *stages, const stru
     }
     link->step = *step;
     mir_capture(target->machine, stages->live, target->vocabulary, &link->snapshot);
-    return &link->snapshot;
+    return true;
 }
 
 /* The first-class targets run no pass of their own within a stage, so there a stranger's pass gets no allowance. */
@@ -150,9 +149,12 @@ enum ra_status mir_take_step(struct mir_stages *stages, const struct mir_step *s
         return RA_OK;
     }
     struct checker *checker = checker_for(stages, live);
-    const struct mir_function *snapshot = checker ? add_link(stages, checker->pair.target, step) : NULL;
-    if (!snapshot)
+    if (!checker)
         return ra_fail_memory(error);
+    bool is_idle = step->needs_lanes && !checker->pair.target->facts.tracks_lanes && stages->chain.count > 1;
+    if (!is_idle && !add_link(stages, checker->pair.target, step))
+        return ra_fail_memory(error);
+    const struct mir_function *snapshot = &ra_vec_last(&stages->chain)->snapshot;
     enum ra_status status = RA_OK;
     if (!stages->has_begun || step->ends_function)
         status = mir_check_shapes(checker->shapes, snapshot, report, error);

@@ -13,7 +13,7 @@ struct mir_machine;
 struct mir_machine_facts {
     const char *family; /* "x86", "aarch64", "arm", "riscv", or another of LLVM's names for an architecture */
     uint32_t opcode_count, register_count, class_count, subregister_count;
-    bool big_endian;
+    bool big_endian, tracks_lanes;
 };
 
 /* Equal for functions that can share a machine. */

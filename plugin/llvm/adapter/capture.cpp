@@ -146,19 +146,17 @@ class Capture {
                  uint16_t(flag_if(instruction.getFlag(MachineInstr::NoFPExcept), MIR_NO_FP_EXCEPTION)),
                  0};
         mir_operand *operands = extend(into.operands, added.operand_count);
-        for (uint32_t i = 0; i < added.operand_count; i++) {
-            const MachineOperand &operand = instruction.getOperand(i);
-            operands[i] = {};
-            if (operand.isReg()) {
-                read_register(operand, operands[i]);
-                if (operand.isTied())
-                    operands[i].tie = operand.isDef() ? instruction.findTiedOperandIdx(i) + 1 : 1;
-            } else if (operand.isImm()) {
-                operands[i].kind = MIR_IMMEDIATE;
-                operands[i].immediate = operand.getImm();
-            } else {
-                read_other(operand, operands[i]);
-                added.flags |= flag_if(operands[i].kind == MIR_SLOT, MIR_TOUCHES_SLOT);
+        mir_operand *next = operands;
+        for (const MachineOperand &operand : instruction.operands()) {
+            mir_operand &out = *next++ = {};
+            if (operand.isImm()) {
+                out.kind = MIR_IMMEDIATE;
+                out.immediate = operand.getImm();
+            } else if (!operand.isReg()) {
+                read_other(operand, out);
+                added.flags |= flag_if(out.kind == MIR_SLOT, MIR_TOUCHES_SLOT);
+            } else if (operand.getReg() || operand.isImplicit()) {
+                read_register(operand, out);
             }
         }
         if (added.flags & MIR_TOUCHES_SLOT)
@@ -207,9 +205,15 @@ class Capture {
 
     void read_register(const MachineOperand &operand, mir_operand &out) {
         Register reg = operand.getReg();
-        out.flags = flag_if(operand.isDef(), MIR_DEF) | flag_if(operand.isImplicit(), MIR_IMPLICIT) |
-                    flag_if(operand.isUndef(), MIR_UNDEF) | flag_if(operand.isEarlyClobber(), MIR_EARLY) |
-                    flag_if(operand.isDead(), MIR_DEAD) | flag_if(operand.isKill(), MIR_KILLED);
+        bool is_def = operand.isDef();
+        unsigned flags =
+            is_def ? MIR_DEF | flag_if(operand.isDead(), MIR_DEAD) | flag_if(operand.isEarlyClobber(), MIR_EARLY)
+                   : flag_if(operand.isKill(), MIR_KILLED);
+        flags |= flag_if(operand.isImplicit(), MIR_IMPLICIT) | flag_if(operand.isUndef(), MIR_UNDEF);
+        if (operand.isTied())
+            out.tie =
+                is_def ? operand.getParent()->findTiedOperandIdx(&operand - operand.getParent()->operands_begin()) + 1
+                       : 1;
         if (reg.isVirtual()) {
             out.kind = MIR_VIRTUAL;
             out.number = reg.virtRegIndex();
@@ -217,13 +221,17 @@ class Capture {
         } else if (reg) {
             out.kind = MIR_REGISTER;
             out.number = reg.id();
-            out.flags |= flag_if(operand.isRenamable(), MIR_RENAMABLE);
-            uint8_t &mention = machine.mentions[reg.id()];
-            if (!mention)
-                extend(into.mentions)->reg = reg.id();
-            mention |=
-                MIR_MENTIONED | flag_if((out.flags & (MIR_DEF | MIR_IMPLICIT | MIR_DEAD)) == MIR_DEF, MIR_ASSIGNED);
+            flags |= flag_if(operand.isRenamable(), MIR_RENAMABLE);
+            mention(reg.id(), (flags & (MIR_DEF | MIR_IMPLICIT | MIR_DEAD)) == MIR_DEF);
         }
+        out.flags = flags;
+    }
+
+    void mention(unsigned reg, bool is_assigned) {
+        uint16_t &flags = machine.mentions[reg];
+        if (!flags)
+            extend(into.mentions)->reg = reg;
+        flags |= MIR_MENTIONED | flag_if(is_assigned, MIR_ASSIGNED);
     }
 
     void read_other(const MachineOperand &operand, mir_operand &out) {

@@ -38,7 +38,7 @@ struct mir_machine {
     std::unique_ptr<llvm::MachineFunction> workbenches[2];
 
     // capture.cpp
-    std::vector<uint8_t> mentions;
+    std::vector<uint16_t> mentions;
     const llvm::Function *symbols_of = nullptr;
     llvm::DenseMap<std::tuple<unsigned, const void *, int64_t>, ra_name> symbols;
     const llvm::Module *module = nullptr;

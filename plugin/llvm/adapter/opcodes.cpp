@@ -19,9 +19,13 @@ const void *mir_subtarget_of(const mir_live *live) {
 mir_machine *mir_machine_new(const mir_live *live, mir_machine_facts *facts) {
     auto *machine = new mir_machine(mir_unwrap(live));
     StringRef family = Triple::getArchTypePrefix(machine->target.getTargetTriple().getArch());
-    *facts = {family.empty() ? "" : family.data(),      machine->instructions.getNumOpcodes(),
-              machine->registers.getNumRegs(),          machine->registers.getNumRegClasses(),
-              machine->registers.getNumSubRegIndices(), mir_unwrap(live).getDataLayout().isBigEndian()};
+    *facts = {family.empty() ? "" : family.data(),
+              machine->instructions.getNumOpcodes(),
+              machine->registers.getNumRegs(),
+              machine->registers.getNumRegClasses(),
+              machine->registers.getNumSubRegIndices(),
+              mir_unwrap(live).getDataLayout().isBigEndian(),
+              mir_unwrap(live).getRegInfo().subRegLivenessEnabled()};
     return machine;
 }
 

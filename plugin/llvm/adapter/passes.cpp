@@ -28,6 +28,8 @@ cl::opt<std::string> gaps("racheck-gaps", cl::value_desc("file"), cl::cat(catego
                           cl::desc("Accept the findings that this known-gaps file lists"));
 cl::opt<std::string> dump_folder("racheck-dump", cl::value_desc("folder"), cl::cat(category),
                                  cl::desc("Save each failing pair here, for `racheck alloc` to replay"));
+cl::opt<bool> write_gaps("racheck-write-gaps", cl::cat(category),
+                         cl::desc("Create or update the known-gaps file to accept this run's findings"));
 cl::opt<bool> stats("racheck-stats", cl::cat(category), cl::desc("Print a summary for each module"));
 cl::opt<bool> warn("racheck-warn", cl::cat(category), cl::desc("Report findings as warnings"));
 cl::opt<bool> strict("racheck-strict", cl::cat(category), cl::desc("Fail on what could not be checked"));
@@ -41,7 +43,8 @@ class Session : public ImmutablePass {
     Session() : ImmutablePass(ID) {}
 
     bool doInitialization(Module &module) override {
-        const mir_options options = {report.c_str(), gaps.c_str(), dump_folder.c_str(), stats, warn, strict};
+        const mir_options options = {report.c_str(), gaps.c_str(), dump_folder.c_str(), write_gaps, stats,
+                                     warn,           strict};
         file = module.getModuleIdentifier();
         has_stages = false;
         session = mir_session_begin(&options, file.c_str(), say, &module.getContext());

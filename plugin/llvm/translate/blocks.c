@@ -152,6 +152,8 @@ static void translate_body(struct mir_translation *translation, const struct mir
         block->flags & MIR_UNWIND_TARGET ? enter_by_unwinding(translation, block) : block->first_instruction;
     for (uint32_t i = first; i < end; i++) {
         translate_instruction(translation, i);
+        if (translation->scattered.count)
+            mir_scatter(translation);
         if (i == call)
             leave_by_open_edges(translation, block, true);
     }
@@ -198,6 +200,7 @@ void mir_translate(struct mir_translation *translation, struct mir_target *targe
     translation->source = source;
     translation->function = function;
     translation->is_after = is_after;
+    translation->keeps_virtuals = after->classes.count != 0;
     translation->at = RA_NONE;
     translation->next_virtual = 2 * source->classes.count; /* past the shadows */
     translation->operands.count = translation->written.count = translation->overruns.count = 0;
@@ -207,6 +210,7 @@ void mir_translate(struct mir_translation *translation, struct mir_target *targe
     if (!prepare(translation))
         return;
     mir_find_shadows(translation);
+    translation->scattered.count = 0;
     for (uint32_t i = 0; i < source->blocks.count && !translation->problem.length && !target->failed; i++) {
         const struct mir_block *block = &source->blocks.at[i];
         ra_function_block(function, block->number, block_label(translation, block->number));
@@ -218,11 +222,12 @@ void mir_translate(struct mir_translation *translation, struct mir_target *targe
 
 void mir_translation_free(struct mir_translation *translation) {
     ra_text_free(&translation->problem);
-    void *arrays[] = {translation->overruns.at,    translation->operands.at,     translation->written.at,
-                      translation->edited.at,      translation->positions.at,    translation->open_edges.at,
-                      translation->is_shadowed.at, translation->first_feed.at,   translation->feeds.at,
-                      translation->worklist.at,    translation->roots.at,        translation->observed.at,
-                      translation->masks.at,       translation->mask_clobbers.at};
+    void *arrays[] = {translation->overruns.at,     translation->scattered.at,  translation->operands.at,
+                      translation->written.at,      translation->edited.at,     translation->inputs.at,
+                      translation->positions.at,    translation->open_edges.at, translation->is_shadowed.at,
+                      translation->first_feed.at,   translation->feeds.at,      translation->worklist.at,
+                      translation->roots.at,        translation->observed.at,   translation->masks.at,
+                      translation->mask_clobbers.at};
     for (size_t i = 0; i < RA_COUNT_OF(arrays); i++)
         free(arrays[i]);
 }

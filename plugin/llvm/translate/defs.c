@@ -9,10 +9,6 @@
 
 #include "ra/function/vocabulary.h"
 
-static bool is_shadowed(const struct mir_translation *translation, uint32_t virtual) {
-    return translation->is_shadowed.count && translation->is_shadowed.at[virtual];
-}
-
 static struct ra_place shadow_of(const struct mir_translation *translation, uint32_t virtual,
                                  const struct mir_extent *extent, uint32_t offset, uint32_t size) {
     return ra_bytes_of(ra_virtual(translation->source->classes.count + virtual), extent->roots_offset + offset, size);
@@ -44,7 +40,9 @@ static void push_shadow_update(struct mir_translation *translation, const struct
     const struct mir_extent *extent = &def->extent;
     uint32_t size = extent->place.size;
     bool keeps_upper = extent->above && !def->zeroes && !def->drops && !(extent->traits & MIR_ZEROES);
-    if (!keeps_upper)
+    if (!extent->roots_size) /* it is scattered */
+        push_copy(translation, shadow_of(translation, def->virtual, extent, 0, 1), RA_OPERAND_DROP_REST, ra_undef());
+    else if (!keeps_upper)
         push_copy(translation, shadow_of(translation, def->virtual, extent, 0, extent->roots_size),
                   def->drops ? RA_OPERAND_DROP_REST : 0, ra_undef());
     if (def->zeroes)
@@ -61,7 +59,7 @@ void mir_finish_defs(struct mir_translation *translation) {
             push_copy(translation, place_above(translation, NULL, &def->extent), 0, ra_immediate(0));
             add_copy(translation);
         }
-        if (is_shadowed(translation, def->virtual)) {
+        if (mir_is_shadowed(translation, def->virtual)) {
             push_shadow_update(translation, def);
             add_copy(translation);
         }
@@ -83,7 +81,7 @@ static unsigned virtual_def_flags(struct mir_translation *translation, const str
     bool drops = (operand->flags & MIR_UNDEF) && !is_defined_already(translation, extent->place);
     drops |= !operand->subregister ||
              (!in_tuple && ((extent->traits & MIR_NARROW) || (extends && upper == MIR_UPPER_UNKNOWN)));
-    if (is_shadowed(translation, operand->number) || (zeroes && in_tuple))
+    if (mir_is_shadowed(translation, operand->number) || (zeroes && in_tuple))
         mir_allocated(translation, ra_vec_push(&translation->written,
                                                (struct mir_written){operand->number, *extent, zeroes, drops}));
     if (!operand->subregister && !(extent->traits & MIR_NARROW))
@@ -119,8 +117,8 @@ static unsigned register_def_flags(const struct mir_translation *translation, co
     return promises_nothing ? RA_OPERAND_DROP_REST : 0;
 }
 
-struct ra_operand mir_def(struct mir_translation *translation, const struct mir_view *view,
-                          const struct mir_operand *operand, struct mir_extent extent, enum mir_upper upper) {
+struct ra_operand mir_partial_def(struct mir_translation *translation, const struct mir_view *view,
+                                  const struct mir_operand *operand, struct mir_extent extent, enum mir_upper upper) {
     struct ra_operand def = ra_def(extent.place);
     if (operand->kind == MIR_VIRTUAL)
         def.flags = (uint8_t)virtual_def_flags(translation, operand, &extent, upper);
@@ -157,11 +155,12 @@ struct copy {
     bool promises_zeros;
 };
 
-/* False if its operands are no registers. */
+/* False if it is malformed. */
 static bool read_copy(struct mir_translation *translation, const struct mir_view *view, struct copy *copy) {
     const struct mir_machine *machine = translation->target->machine;
     bool widens = view->opcode->role == MIR_SUBREG_TO_REG;
-    if (view->count < (widens ? 4U : 2U))
+    if (view->count < (widens ? 4U : 2U) ||
+        (widens && !mir_is_subregister_index(translation->target, &view->operands[3])))
         return false;
     *copy = (struct copy){view->operands[0], view->operands[widens ? 2 : 1], widens};
     uint32_t index = widens ? (uint32_t)view->operands[3].immediate : 0;
@@ -199,15 +198,28 @@ static void pass_on_shadow(struct mir_translation *translation, const struct cop
     if (passes_zeros(translation, copy, to))
         push_copy(translation, place_above(translation, &copy->to, to), 0,
                   ra_use(shadow_of(translation, source, from, to->place.size, to->above)));
-    if (copy->to.kind == MIR_VIRTUAL && is_shadowed(translation, copy->to.number))
+    if (copy->to.kind == MIR_VIRTUAL && mir_is_shadowed(translation, copy->to.number))
         push_copy(translation, shadow_of(translation, copy->to.number, to, 0, to->roots_size),
                   def_flags & RA_OPERAND_DROP_REST, ra_use(shadow_of(translation, source, from, 0, from->roots_size)));
 }
 
+/* The commonest copy: of one whole virtual register that has no shadow. */
+static bool copy_whole_virtual(struct mir_translation *translation, const struct mir_view *view) {
+    const struct mir_operand *to = view->operands;
+    if (view->opcode->role != MIR_COPY || view->count < 2 || to->kind != MIR_VIRTUAL || to->subregister ||
+        mir_is_shadowed(translation, to->number))
+        return false;
+    struct ra_operand copy[] = {ra_def(mir_extent_of(translation, to, 0).place), mir_input(translation, &to[1], 0)};
+    ra_function_add(translation->function, (struct ra_op_head){RA_OP_COPY, 0, 0, translation->at}, copy, 2);
+    return true;
+}
+
 void mir_translate_copy(struct mir_translation *translation, const struct mir_view *view) {
+    if (copy_whole_virtual(translation, view))
+        return;
     struct copy copy;
     if (!read_copy(translation, view, &copy)) {
-        mir_refuse(translation, "a %s has no register to write", view->opcode->facts.name);
+        mir_refuse(translation, "a %s is malformed", view->opcode->facts.name);
         return;
     }
     bool reads = mir_is_register(&copy.from) && !(copy.from.flags & MIR_UNDEF);
@@ -219,8 +231,8 @@ void mir_translate_copy(struct mir_translation *translation, const struct mir_vi
     struct ra_operand def = mir_def(translation, view, &copy.to, to, upper);
     push_copy(translation, def.place, def.flags, reads ? ra_use(from.place) : mir_input(translation, &copy.from, 0));
     bool moves_whole_roots = (to.traits & MIR_ZEROES) || to.place.size == to.roots_size || !copy.to.subregister;
-    if (reads && copy.from.kind == MIR_VIRTUAL && is_shadowed(translation, copy.from.number) && moves_whole_roots &&
-        from.roots_size == to.roots_size) {
+    if (reads && copy.from.kind == MIR_VIRTUAL && mir_is_shadowed(translation, copy.from.number) && moves_whole_roots &&
+        to.roots_size && from.roots_size == to.roots_size) {
         translation->written.count = 0;
         pass_on_shadow(translation, &copy, &to, &from, def.flags);
     }

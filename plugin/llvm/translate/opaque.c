@@ -10,7 +10,12 @@ struct opaque {
     struct mir_view view;
     const struct mir_machine *machine;
     enum mir_upper upper;
-    bool keeps_ties, has_constraints, has_defs, is_ordered;
+    /* The defs go straight into the op, and the inputs wait here, so that the op has its operands in order. */
+    struct ra_operand *inputs;
+    uint32_t input_count;
+    uint32_t *positions; /* by operand of the instruction: which def or input it became, or RA_NONE */
+    uint64_t literals;
+    bool has_constraints, has_effects_to_come, is_ordered;
 };
 
 static bool is_implicit(const struct mir_operand *operand) {
@@ -18,41 +23,55 @@ static bool is_implicit(const struct mir_operand *operand) {
 }
 
 /* A class is named only where it is broken, which spares the oracle a search. */
-static uint16_t broken_class(const struct opaque *op, uint32_t index) {
+static inline uint16_t broken_class(const struct opaque *op, uint32_t index) {
     const struct mir_operand *operand = &op->view.operands[index];
     struct mir_target *target = op->translation->target;
-    if (index >= op->view.opcode->facts.operand_count)
+    if (!(operand->flags & MIR_RENAMABLE) || index >= op->view.opcode->facts.operand_count)
         return 0;
     uint32_t reg_class = op->view.opcode->fields[index].facts.reg_class;
-    if (reg_class == MIR_NO_CLASS || mir_class_contains(op->machine, reg_class, operand->number) ||
-        !target->dialect->family)
+    if (reg_class == MIR_NO_CLASS || !op->translation->is_after || !target->dialect->family ||
+        mir_class_contains(op->machine, reg_class, operand->number))
         return 0;
     return mir_declare_class(target, reg_class);
 }
 
-static void push_operand(struct opaque *op, uint32_t index) {
+/* Most operands that are no registers are absent registers and small numbers. To spare the oracle, those among the
+ * first eight share one immediate, a byte each. */
+static inline bool pack_literal(struct opaque *op, const struct mir_operand *operand, uint32_t index) {
+    bool is_small = operand->kind == MIR_IMMEDIATE && (uint64_t)operand->immediate < UINT8_MAX;
+    if (index >= sizeof op->literals || (!is_small && operand->kind != MIR_NO_REGISTER))
+        return false;
+    op->literals |= (is_small ? (uint64_t)operand->immediate + 1 : UINT8_MAX) << 8 * index;
+    return true;
+}
+
+static void push_def(struct opaque *op, uint32_t index) {
     struct mir_translation *translation = op->translation;
     const struct mir_operand *operand = &op->view.operands[index];
-    uint32_t size = mir_field_size(&op->view, index);
-    struct ra_operand pushed;
-    if (operand->kind == MIR_MASK) {
-        mir_push_clobbers(translation, operand->mask);
-        op->is_ordered = true;
+    struct ra_operand def = mir_def(translation, &op->view, operand,
+                                    mir_extent_of(translation, operand, mir_field_size(&op->view, index)), op->upper);
+    def.reg_class = broken_class(op, index);
+    op->has_constraints |= operand->tie || (operand->flags & MIR_EARLY);
+    op->positions[index] = translation->operands.count;
+    mir_push(translation, def);
+}
+
+static inline void push_operand(struct opaque *op, uint32_t index) {
+    const struct mir_operand *operand = &op->view.operands[index];
+    op->positions[index] = RA_NONE;
+    if (pack_literal(op, operand, index))
         return;
-    }
     if ((operand->flags & MIR_DEF) && mir_has_place(operand)) {
-        pushed = mir_def(translation, &op->view, operand, mir_extent_of(translation, operand, size), op->upper);
-        op->has_defs = true;
-        op->has_constraints |= operand->tie || (operand->flags & MIR_EARLY);
-    } else if (operand->kind == MIR_BLOCK && op->is_ordered && mir_take_edge(translation, operand->number)) {
-        pushed = ra_target(operand->number);
+        push_def(op, index);
+    } else if (operand->kind == MIR_MASK ||
+               (operand->kind == MIR_BLOCK && op->is_ordered && mir_take_edge(op->translation, operand->number))) {
+        op->has_effects_to_come = true;
     } else {
-        pushed = mir_input(translation, operand, size);
+        struct ra_operand *input = &op->inputs[op->input_count];
+        *input = mir_input(op->translation, operand, mir_field_size(&op->view, index));
+        input->reg_class = input->kind == RA_OPERAND_USE ? broken_class(op, index) : 0;
+        op->positions[index] = op->input_count++;
     }
-    if ((operand->flags & MIR_RENAMABLE) && translation->is_after && pushed.kind != RA_OPERAND_UNDEF)
-        pushed.reg_class = broken_class(op, index);
-    translation->positions.at[index] = translation->operands.count;
-    mir_push(translation, pushed);
 }
 
 /* The descriptor's registers of one role. */
@@ -91,8 +110,7 @@ static void push_listed(struct opaque *op, const struct listed *listed, uint32_t
         if (are_defs)
             mir_push(translation, mir_def(translation, &op->view, &operand, extent, op->upper));
         else
-            mir_push(translation, listed->undefined >> i & 1 ? ra_undef() : ra_use(extent.place));
-        op->has_defs |= are_defs;
+            op->inputs[op->input_count++] = listed->undefined >> i & 1 ? ra_undef() : ra_use(extent.place);
     }
 }
 
@@ -128,16 +146,14 @@ static void push_implicit(struct opaque *op, uint32_t first) {
                                {facts->implicit_defs, ra_min(facts->implicit_def_count, MOST_LISTED), 0, 0}};
     for (uint32_t i = first; i < op->view.count; i++) {
         const struct mir_operand *operand = &op->view.operands[i];
-        op->translation->positions.at[i] = RA_NONE;
-        if (!is_implicit(operand) || operand->kind == MIR_NO_REGISTER) {
-            push_operand(op, i);
-        } else if (find_listed(&listed[operand->flags & MIR_DEF], operand) || only_describes_liveness(op, i)) {
+        op->positions[i] = RA_NONE;
+        bool is_added = is_implicit(operand) && mir_is_register(operand);
+        if (is_added && (find_listed(&listed[operand->flags & MIR_DEF], operand) || only_describes_liveness(op, i)))
             continue;
-        } else if (is_undefined_lane(op, operand)) {
+        if (is_added && is_undefined_lane(op, operand))
             mir_push(op->translation, ra_clobber(mir_extent_of(op->translation, operand, 0).place));
-        } else {
+        else
             push_operand(op, i);
-        }
     }
     push_listed(op, &listed[0], first, false);
     push_listed(op, &listed[1], first, true);
@@ -147,33 +163,30 @@ static bool is_use(const struct ra_operand *operand) {
     return operand->kind == RA_OPERAND_USE || operand->kind == RA_OPERAND_UNDEF;
 }
 
-/* Swaps what an instruction's operand became with what lies at `position`. */
-static void move_operand(struct opaque *op, uint32_t index, uint32_t position) {
-    uint32_t *positions = op->translation->positions.at;
-    struct ra_operand *operands = op->translation->operands.at;
+/* Swaps the input that an operand became with the one at `position`. */
+static void move_input(struct opaque *op, uint32_t index, uint32_t position) {
+    uint32_t from = op->positions[index];
     for (uint32_t other = 0; other < op->view.count; other++)
-        if (positions[other] == position)
-            positions[other] = positions[index];
-    struct ra_operand moved = operands[positions[index]];
-    operands[positions[index]] = operands[position];
-    operands[position] = moved;
-    positions[index] = position;
+        if (op->positions[other] == position && !(op->view.operands[other].flags & MIR_DEF))
+            op->positions[other] = from;
+    struct ra_operand moved = op->inputs[from];
+    op->inputs[from] = op->inputs[position];
+    op->inputs[position] = moved;
+    op->positions[index] = position;
 }
 
 /* The oracle can swap only the first two uses. Where three may swap, a mismatch among them is no proof of a fault. */
 static unsigned put_swappable_first(struct opaque *op, uint32_t swappable) {
-    struct mir_translation *translation = op->translation;
-    bool is_pair = __builtin_popcount(swappable) == 2;
+    uint32_t second_on = swappable & (swappable - 1);
+    bool is_pair = !(second_on & (second_on - 1));
     for (uint32_t position = 0; swappable; swappable &= swappable - 1, position++) {
         uint32_t index = (uint32_t)__builtin_ctz(swappable);
-        struct ra_operand *operand = &translation->operands.at[translation->positions.at[index]];
-        if (!is_use(operand))
+        if (op->positions[index] == RA_NONE || !is_use(&op->inputs[op->positions[index]]))
             return 0;
-        operand->flags |= is_pair || operand->kind != RA_OPERAND_USE ? 0 : RA_OPERAND_DOUBTFUL;
-        while (!is_use(&translation->operands.at[position]))
-            position++;
-        if (position != translation->positions.at[index])
-            move_operand(op, index, position);
+        struct ra_operand *input = &op->inputs[op->positions[index]];
+        input->flags |= is_pair || input->kind != RA_OPERAND_USE ? 0 : RA_OPERAND_DOUBTFUL;
+        if (position != op->positions[index])
+            move_input(op, index, position);
     }
     return RA_OP_COMMUTATIVE;
 }
@@ -186,24 +199,31 @@ static bool overlaps_fixed_operand(const struct opaque *op, uint32_t index) {
     for (uint32_t i = 0; i < op->view.count; i++) {
         const struct mir_operand *other = &op->view.operands[i];
         if (i != index && other->kind == MIR_REGISTER && !(other->flags & MIR_RENAMABLE) &&
-            op->translation->positions.at[i] != RA_NONE && mir_overlap(op->machine, def->number, other->number))
+            op->positions[i] != RA_NONE && mir_overlap(op->machine, def->number, other->number))
             return true;
     }
     return false;
 }
 
-static void constrain(struct opaque *op, uint32_t index) {
+/* A tie between equal machine registers is met. Virtual ones meet any tie, unless the before side shows it met. */
+static bool tie_matters(const struct opaque *op, const struct mir_operand *def, const struct mir_operand *use) {
+    if (def->flags & MIR_EARLY)
+        return true;
+    if (op->translation->is_after)
+        return def->kind != use->kind || def->number != use->number || def->subregister != use->subregister;
+    return op->translation->keeps_virtuals;
+}
+
+static void constrain(struct opaque *op, uint32_t index, bool may_tie) {
     const struct mir_operand *operand = &op->view.operands[index];
-    const uint32_t *positions = op->translation->positions.at;
-    struct ra_operand *operands = op->translation->operands.at;
-    struct ra_operand *def = &operands[positions[index]];
-    uint32_t tied = operand->tie && operand->tie <= op->view.count ? positions[operand->tie - 1] : RA_NONE;
-    if (tied != RA_NONE && !op->keeps_ties)
+    struct ra_operand *def = &op->translation->operands.at[op->positions[index]];
+    uint32_t tied = operand->tie && operand->tie <= op->view.count ? op->positions[operand->tie - 1] : RA_NONE;
+    if (tied != RA_NONE && (!may_tie || !tie_matters(op, operand, &op->view.operands[operand->tie - 1])))
         return;
-    if (tied != RA_NONE && is_use(&operands[tied])) {
+    if (tied != RA_NONE && is_use(&op->inputs[tied])) {
         def->flags |= RA_OPERAND_TIED;
         for (uint32_t i = 0; i < tied; i++)
-            def->link += is_use(&operands[i]);
+            def->link += is_use(&op->inputs[i]);
     }
     if ((operand->flags & MIR_EARLY) && !overlaps_fixed_operand(op, index))
         def->flags |= RA_OPERAND_EARLY;
@@ -217,15 +237,33 @@ static bool has_effects(const struct mir_view *view) {
            view->opcode->role == MIR_INLINE_ASM;
 }
 
-static void push_surroundings(struct opaque *op) {
+static void push_effects(struct opaque *op) {
+    for (uint32_t i = 0; i < op->view.count; i++) {
+        const struct mir_operand *operand = &op->view.operands[i];
+        if (operand->kind == MIR_MASK)
+            mir_push_clobbers(op->translation, operand->mask);
+        else if (operand->kind == MIR_BLOCK && op->positions[i] == RA_NONE)
+            mir_push(op->translation, ra_target(operand->number));
+    }
+}
+
+static void push_the_rest(struct opaque *op) {
     struct mir_translation *translation = op->translation;
     uint32_t flags = op->view.opcode->facts.flags;
     if ((flags & (MIR_CALL | MIR_MAY_STORE | MIR_SIDE_EFFECTS)) || op->view.opcode->role == MIR_INLINE_ASM)
         mir_push(translation, ra_def(translation->target->memory));
     else if ((flags & MIR_MAY_LOAD) && !op->is_ordered && !(op->view.flags & MIR_INVARIANT))
-        mir_push(translation, ra_use(translation->target->memory));
+        op->inputs[op->input_count++] = ra_use(translation->target->memory);
+    if (op->literals)
+        op->inputs[op->input_count++] = ra_immediate((int64_t)op->literals);
+    uint32_t known = translation->operands.count;
+    if (mir_allocated(translation, ra_vec_resize(&translation->operands, known + op->input_count)))
+        for (uint32_t i = 0; i < op->input_count; i++)
+            translation->operands.at[known + i] = op->inputs[i];
     if (flags & (MIR_CALL | MIR_RETURN))
         mir_push_observed(translation);
+    if (op->has_effects_to_come)
+        push_effects(op);
 }
 
 static enum mir_upper upper_of(const struct mir_opcode *opcode) {
@@ -237,27 +275,33 @@ static enum mir_upper upper_of(const struct mir_opcode *opcode) {
 void mir_translate_opaque(struct mir_translation *translation, struct mir_view view) {
     const struct mir_symmetry *symmetry =
         view.opcode->facts.flags & MIR_COMMUTABLE ? mir_canonicalise(translation, &view) : NULL;
+    const struct mir_opcode_facts *facts = &view.opcode->facts;
+    if (!mir_allocated(translation,
+                       ra_vec_reserve(&translation->positions, view.count) &&
+                           ra_vec_reserve(&translation->inputs, view.count + facts->implicit_use_count + 2)))
+        return;
     struct opaque op = {.translation = translation,
                         .view = view,
                         .machine = translation->target->machine,
                         .upper = upper_of(view.opcode),
-                        .keeps_ties = translation->is_after || !symmetry || !symmetry->has_variants,
+                        .inputs = translation->inputs.at,
+                        .positions = translation->positions.at,
                         .is_ordered = has_effects(&view)};
-    if (!mir_allocated(translation, ra_vec_reserve(&translation->positions, view.count)))
-        return;
     uint32_t index = 0;
     for (; index < view.count && !is_implicit(&view.operands[index]); index++)
         push_operand(&op, index);
-    if (index < view.count || view.opcode->facts.implicit_use_count || view.opcode->facts.implicit_def_count)
+    if (index < view.count || facts->implicit_use_count || facts->implicit_def_count)
         push_implicit(&op, index);
     if (translation->target->failed)
         return;
     unsigned flags = symmetry && symmetry->swappable ? put_swappable_first(&op, symmetry->swappable) : 0;
+    /* The oracle holds the after op to the before op's ties by position, which a change of form may move. */
+    bool may_tie = translation->is_after || !symmetry || !symmetry->has_variants;
     for (index = 0; op.has_constraints && index < view.count; index++)
-        if ((view.operands[index].flags & MIR_DEF) && mir_has_place(&view.operands[index]) &&
-            translation->positions.at[index] != RA_NONE)
-            constrain(&op, index);
-    op.is_ordered |= !op.has_defs;
-    push_surroundings(&op);
+        if ((view.operands[index].flags & MIR_DEF) && op.positions[index] != RA_NONE &&
+            mir_has_place(&view.operands[index]))
+            constrain(&op, index, may_tie);
+    op.is_ordered |= !translation->operands.count || op.has_effects_to_come;
+    push_the_rest(&op);
     mir_add_op(translation, op.is_ordered ? RA_OP_ORDERED : RA_OP_PURE, flags, view.opcode->name);
 }

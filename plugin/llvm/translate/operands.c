@@ -31,21 +31,74 @@ struct mir_operand *mir_edit(struct mir_translation *translation, struct mir_vie
     return translation->edited.at;
 }
 
-struct mir_extent mir_unusual_extent(struct mir_translation *translation, const struct mir_operand *operand,
-                                     uint32_t size) {
-    struct mir_extent extent = {.place = operand->place, .traits = MIR_HAS_BYTES};
-    if (operand->kind != MIR_PLACE) {
+static uint32_t pieces_of(struct mir_translation *translation, const struct mir_operand *operand,
+                          struct ra_place pieces[MIR_MOST_PIECES]) {
+    return operand->kind == MIR_VIRTUAL
+               ? mir_lane_pieces(translation->target, translation->source->classes.at[operand->number],
+                                 operand->subregister, pieces)
+               : 0;
+}
+
+/* Copies a use's pieces into its stand-in, or a def's out of it. */
+static void move_pieces(struct mir_translation *translation, const struct mir_scattered *scattered) {
+    const struct mir_operand *operand = &scattered->operand;
+    struct ra_place pieces[MIR_MOST_PIECES];
+    uint32_t count = pieces_of(translation, operand, pieces);
+    for (uint32_t i = 0, done = 0; i < count; done += pieces[i++].size) {
+        struct ra_place apart = ra_bytes_of(ra_virtual(operand->number), pieces[i].offset, pieces[i].size);
+        struct ra_place together = ra_bytes_of(scattered->stand_in, done, pieces[i].size);
+        bool is_def = operand->flags & MIR_DEF;
+        struct ra_operand copy[] = {ra_def(is_def ? apart : together), ra_use(is_def ? together : apart)};
+        copy[0].flags = is_def && i == 0 && (operand->flags & MIR_UNDEF) ? RA_OPERAND_DROP_REST : 0;
+        ra_function_add(translation->function, (struct ra_op_head){RA_OP_COPY, 0, 0, translation->at}, copy, 2);
+    }
+}
+
+static struct ra_place stand_in_for(struct mir_translation *translation, const struct mir_operand *operand,
+                                    uint32_t size) {
+    for (uint32_t i = 0; i < translation->scattered.count; i++) {
+        const struct mir_scattered *known = &translation->scattered.at[i];
+        if (known->operand.number == operand->number && known->operand.subregister == operand->subregister)
+            return known->stand_in;
+    }
+    return mir_new_virtual(translation, size);
+}
+
+static struct ra_place scattered_place(struct mir_translation *translation, const struct mir_operand *operand) {
+    struct ra_place pieces[MIR_MOST_PIECES];
+    uint32_t size = 0;
+    for (uint32_t i = pieces_of(translation, operand, pieces); i-- > 0;)
+        size += pieces[i].size;
+    if (!size) {
         struct ra_text name = {0};
         mir_print_operand(&name, translation->target, translation->source, operand);
-        mir_refuse(translation, "%s is not a row of whole bytes", ra_text_string(&name));
+        mir_refuse(translation, "the bytes of %s are not known", ra_text_string(&name));
         ra_text_free(&name);
-        extent.place = mir_new_virtual(translation, 1);
-    } else if (!extent.place.size) {
-        if (!size)
-            mir_refuse(translation, "an operand that was folded into memory has no known size");
-        extent.place = ra_bytes_of(extent.place, 0, size);
+        return mir_new_virtual(translation, 1);
     }
-    return extent;
+    struct mir_scattered scattered = {*operand, stand_in_for(translation, operand, size)};
+    mir_allocated(translation, ra_vec_push(&translation->scattered, scattered));
+    if (!(operand->flags & MIR_DEF))
+        move_pieces(translation, &scattered);
+    return scattered.stand_in;
+}
+
+void mir_scatter(struct mir_translation *translation) {
+    for (uint32_t i = 0; i < translation->scattered.count; i++)
+        if (translation->scattered.at[i].operand.flags & MIR_DEF)
+            move_pieces(translation, &translation->scattered.at[i]);
+    translation->scattered.count = 0;
+}
+
+struct mir_extent mir_unusual_extent(struct mir_translation *translation, const struct mir_operand *operand,
+                                     uint32_t size) {
+    if (operand->kind != MIR_PLACE)
+        return (struct mir_extent){.place = scattered_place(translation, operand),
+                                   .traits = MIR_HAS_BYTES | MIR_IN_TUPLE};
+    if (!operand->place.size && !size)
+        mir_refuse(translation, "an operand that was folded into memory has no known size");
+    return (struct mir_extent){.place = operand->place.size ? operand->place : ra_bytes_of(operand->place, 0, size),
+                               .traits = MIR_HAS_BYTES};
 }
 
 static ra_name object_name(struct mir_translation *translation, uint32_t number) {

@@ -6,8 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_PIECES = 128 };
-
 ra_name mir_name(struct mir_target *target, const char *text) {
     return ra_intern(target->vocabulary, text, strlen(text));
 }
@@ -137,7 +135,7 @@ static uint16_t root_size(struct mir_target *target, uint32_t root) {
 }
 
 static struct ra_place declare(struct mir_target *target, uint32_t reg, const struct mir_register_facts *facts) {
-    struct ra_place parts[MOST_PIECES];
+    struct ra_place parts[MIR_MOST_PIECES];
     for (uint32_t i = 0; i < facts->piece_count; i++) {
         struct mir_piece piece = facts->pieces[i];
         struct ra_place root =
@@ -162,7 +160,7 @@ void mir_learn_register(struct mir_target *target, uint32_t reg) {
     struct mir_register *known = &target->registers[reg];
     struct mir_register_facts facts = known->facts = mir_register_facts(target->machine, reg);
     known->is_known = true;
-    if (!facts.piece_count || facts.piece_count > MOST_PIECES || facts.size > RA_MAX_PLACE_BYTES)
+    if (!facts.piece_count || facts.piece_count > MIR_MOST_PIECES || facts.size > RA_MAX_PLACE_BYTES)
         return;
     unsigned traits =
         MIR_HAS_BYTES | (facts.is_constant ? MIR_CONSTANT : 0U) | (facts.spans_root ? MIR_SPANS_ROOT : 0U);
@@ -210,29 +208,45 @@ static struct mir_extent locate(struct mir_target *target, struct mir_register_f
     return lane;
 }
 
-static struct mir_extent measure_lane(struct mir_target *target, const struct mir_class_facts *facts,
-                                      uint32_t subregister) {
+/* A member of the class, and its part at the index. False if there is none with bytes. */
+static bool find_example(struct mir_target *target, uint32_t reg_class, uint32_t subregister,
+                         struct mir_register_facts *whole, struct mir_register_facts *part) {
+    const struct mir_class_facts *facts = mir_class(target, reg_class);
     for (uint32_t i = 0; i < facts->member_count; i++) {
         uint32_t member = facts->members[i];
-        uint32_t part = subregister ? mir_subregister(target->machine, member, subregister) : member;
-        if (!part)
-            continue;
-        struct mir_register_facts part_facts = mir_register_facts(target->machine, part);
-        if (!part_facts.piece_count || part_facts.size > RA_MAX_PLACE_BYTES)
-            break;
-        struct mir_extent lane = locate(target, mir_register_facts(target->machine, member), part_facts);
-        if (!subregister && facts->size < lane.place.size)
-            mir_narrow(&lane, facts->size);
-        return lane;
+        uint32_t inner = subregister ? mir_subregister(target->machine, member, subregister) : member;
+        if (inner) {
+            *whole = mir_register_facts(target->machine, member);
+            *part = mir_register_facts(target->machine, inner);
+            return part->piece_count && part->piece_count <= MIR_MOST_PIECES && whole->size <= RA_MAX_PLACE_BYTES;
+        }
     }
-    return (struct mir_extent){0};
+    return false;
+}
+
+uint32_t mir_lane_pieces(struct mir_target *target, uint32_t reg_class, uint32_t subregister,
+                         struct ra_place pieces[MIR_MOST_PIECES]) {
+    struct mir_register_facts whole, part;
+    if (reg_class == MIR_NO_CLASS || !find_example(target, reg_class, subregister, &whole, &part))
+        return 0;
+    for (uint32_t i = 0; i < part.piece_count; i++) {
+        struct mir_register_facts one = {.pieces = &part.pieces[i], .piece_count = 1, .size = part.pieces[i].size};
+        struct mir_extent lane = locate(target, whole, one);
+        if (!lane.traits)
+            return 0;
+        pieces[i] = lane.place;
+    }
+    return part.piece_count;
 }
 
 struct mir_extent mir_learn_lane(struct mir_target *target, uint32_t reg_class, uint32_t subregister) {
-    if (reg_class == MIR_NO_CLASS)
+    struct mir_register_facts whole, part;
+    if (reg_class == MIR_NO_CLASS || !find_example(target, reg_class, subregister, &whole, &part))
         return (struct mir_extent){0};
-    struct mir_extent lane = measure_lane(target, mir_class(target, reg_class), subregister);
     struct mir_class *known = &target->classes[reg_class];
+    struct mir_extent lane = locate(target, whole, part);
+    if (!subregister && known->facts.size < lane.place.size)
+        mir_narrow(&lane, known->facts.size);
     if (known->lanes || (known->lanes = calloc(target->facts.subregister_count, sizeof *known->lanes)))
         known->lanes[subregister] = lane;
     return lane;

@@ -146,6 +146,17 @@ static inline struct mir_extent mir_lane(struct mir_target *target, uint32_t reg
     return lanes && lanes[subregister].traits ? lanes[subregister] : mir_learn_lane(target, reg_class, subregister);
 }
 
+static inline bool mir_is_subregister_index(const struct mir_target *target, const struct mir_operand *operand) {
+    return operand->kind == MIR_IMMEDIATE && operand->immediate > 0 &&
+           operand->immediate < target->facts.subregister_count;
+}
+
+enum { MIR_MOST_PIECES = 128 };
+
+/* The bytes of a lane that is not all in a row, such as the low halves of two registers. 0 if it has none. */
+uint32_t mir_lane_pieces(struct mir_target *target, uint32_t reg_class, uint32_t subregister,
+                         struct ra_place pieces[MIR_MOST_PIECES]);
+
 const struct mir_class_facts *mir_class(struct mir_target *target, uint32_t reg_class);
 /* The class in the vocabulary. */
 uint16_t mir_declare_class(struct mir_target *target, uint32_t reg_class);

@@ -25,6 +25,12 @@ struct mir_written {
     bool zeroes, drops;
 };
 
+/* An operand whose bytes are not in a row, and the virtual register that stands in for it during one instruction. */
+struct mir_scattered {
+    struct mir_operand operand;
+    struct ra_place stand_in;
+};
+
 struct mir_mask_clobbers {
     const uint32_t *mask;
     uint32_t first, count;
@@ -41,7 +47,8 @@ struct mir_translation {
     const struct mir_function *source;
     struct ra_function *function;
     bool is_after;
-    uint32_t at; /* the instruction in hand, and the tag of its ops */
+    bool keeps_virtuals; /* the after side has some */
+    uint32_t at;         /* the instruction in hand, and the tag of its ops */
     uint32_t next_virtual;
 
     struct ra_text problem; /* why the function cannot be translated; empty if it can */
@@ -49,8 +56,10 @@ struct mir_translation {
 
     RA_VEC(struct ra_operand) operands; /* of the op under way */
     RA_VEC(struct mir_written) written; /* its defs that need further ops once it is added */
+    RA_VEC(struct mir_scattered) scattered;
     RA_VEC(struct mir_operand) edited;
-    ra_ids positions; /* by operand of the instruction, where it went in `operands` */
+    RA_VEC(struct ra_operand) inputs; /* see opaque.c */
+    ra_ids positions;
 
     ra_ids open_edges;              /* by block: the latest predecessor, and whether an op has that edge as a target */
     uint32_t block;                 /* the one in hand */
@@ -76,6 +85,8 @@ const char *mir_symbol_text(const struct mir_target *target, ra_name name);
 struct mir_operand *mir_edit(struct mir_translation *translation, struct mir_view *view, uint32_t spare);
 struct mir_extent mir_unusual_extent(struct mir_translation *translation, const struct mir_operand *operand,
                                      uint32_t size);
+/* Ends an instruction that had scattered operands. */
+void mir_scatter(struct mir_translation *translation);
 struct ra_operand mir_literal(struct mir_translation *translation, const struct mir_operand *operand);
 /* Adds the op under way, and what its defs bring with them. */
 void mir_add_op(struct mir_translation *translation, enum ra_op_kind kind, unsigned flags, ra_name name);
@@ -133,8 +144,24 @@ static inline struct ra_operand mir_input(struct mir_translation *translation, c
 }
 
 /* defs.c */
-struct ra_operand mir_def(struct mir_translation *translation, const struct mir_view *view,
-                          const struct mir_operand *operand, struct mir_extent extent, enum mir_upper upper);
+struct ra_operand mir_partial_def(struct mir_translation *translation, const struct mir_view *view,
+                                  const struct mir_operand *operand, struct mir_extent extent, enum mir_upper upper);
+
+static inline bool mir_is_shadowed(const struct mir_translation *translation, uint32_t virtual) {
+    return translation->is_shadowed.count && translation->is_shadowed.at[virtual];
+}
+
+static inline struct ra_operand mir_def(struct mir_translation *translation, const struct mir_view *view,
+                                        const struct mir_operand *operand, struct mir_extent extent,
+                                        enum mir_upper upper) {
+    bool is_whole = operand->kind == MIR_VIRTUAL
+                        ? !operand->subregister && !mir_is_shadowed(translation, operand->number)
+                        : operand->kind == MIR_REGISTER && !extent.above;
+    return is_whole && !(extent.traits & (MIR_NARROW | MIR_CONSTANT))
+               ? ra_def(extent.place)
+               : mir_partial_def(translation, view, operand, extent, upper);
+}
+
 void mir_finish_defs(struct mir_translation *translation);
 void mir_find_shadows(struct mir_translation *translation);
 void mir_translate_copy(struct mir_translation *translation, const struct mir_view *view);
