@@ -2,6 +2,7 @@
 # Starts a test in an empty folder whose name holds a space, and shows each command.
 set -euxo pipefail
 
+# shellcheck disable=SC2034 # the tests use it
 consumer=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)/consumer
 scratch=$(realpath "$(mktemp -d -t 'racheck test.XXXXXX')")
 trap 'rm -rf "$scratch"' EXIT
