@@ -9,9 +9,14 @@ static bool is_word_character(char c) {
 }
 
 static bool names_field(const struct ra_backend *backend, const struct ra_effect *effect, struct ra_view word) {
-    if (word.at[0] == '%' && word.length > 1 && ra_is_digit(word.at[1]))
+    uint64_t number = 0;
+    bool is_numbered = ra_parse_number(ra_view_after(word, 1), 10, &number);
+    if (word.at[0] == '%' && is_numbered)
         return true;
     for (uint32_t i = 0; i < effect->count && is_word_character(word.at[0]); i++) {
+        /* Spelling a register that has no name is slow, and it can only be one of this number. */
+        if (!backend->registers && !(is_numbered && number == effect->fields[i].reg))
+            continue;
         struct ra_spelling spare;
         const char *name =
             ra_is_virtual(effect->fields[i].reg) ? "" : ra_register_name(backend, effect->fields[i].reg, &spare);
