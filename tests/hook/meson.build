@@ -7,7 +7,7 @@ test('hook-threads', executable('hook-threads', 'threads.c', toy_sources, depend
 if build_cli
   run_example = find_program('examples.sh')
   examples = meson.project_source_root() / 'docs/examples'
-  needs = {'toy': [toy_module, toy_compile], 'rust': [], 'script': []}
+  needs = {'toy': [example_module, toy_compile], 'rust': [], 'script': []}
   if is_variable('llvm_plugin') and get_option('b_sanitize') == 'none'
     needs += {'cmake': [llvm_plugin]}
   endif
