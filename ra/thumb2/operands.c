@@ -207,7 +207,7 @@ static bool read_literal(struct t2_reading *r) {
     struct t2_op *op = r->op;
     if (t2_take(&r->in, '=')) {
         op->mode = T2_MODE_POOL;
-        take_hash(r);
+        t2_take(&r->in, '#'); /* a `$` here starts a name */
         return ra_thumb2_scan_number(&r->in, &op->constant) || ra_thumb2_scan_symbol(&r->in, op) ||
                expected(r, "a constant or a label");
     }
