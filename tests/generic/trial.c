@@ -67,12 +67,14 @@ const char *trial_judge(struct trial *trial, struct ra_prover *prover, uint32_t 
     for (uint32_t i = 0; i < mutants && !source.read_undefined && !problem; i++) {
         build_mutant(trial, &mutant);
         bool differs = hash_of(trial->after).value != source.value;
-        bool objects = verdict_on(trial, prover) == RA_FAULTY;
+        enum ra_verdict verdict = verdict_on(trial, prover);
+        bool objects = verdict == RA_FAULTY;
         tally->mutants++;
         tally->changed_hashes += differs;
         tally->findings += objects;
         if (differs && !objects)
-            problem = "the oracle misses a fault that changes the hash";
+            problem = verdict == RA_CONSISTENT ? "the oracle passes a fault that changes the hash"
+                                               : "the oracle gives up on a fault that changes the hash";
     }
     program_free(&mutant);
     return problem;

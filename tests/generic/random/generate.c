@@ -125,7 +125,10 @@ static void make_two_address(const struct generator *generator) {
     struct term *def = add_def(generator, &op);
     def->flags = one_in(random, 3) ? 0 : RA_OPERAND_TIED;
     def->tied_use = one_in(random, 4);
-    op.head.flags = one_in(random, 2) ? RA_OP_COMMUTATIVE : 0;
+    if (one_in(random, 2)) {
+        op.head.flags = RA_OP_COMMUTATIVE;
+        op.head.name = machine_name(generator->machine, "blend");
+    }
     add_matching_use(generator, &op, def);
     add_matching_use(generator, &op, def);
     push(generator, &op);
