@@ -69,7 +69,8 @@ uint64_t assembly(const uint32_t *in, int count) {
     while (count--) {
         FORTY(THROUGH_ASSEMBLY)
 #if !defined __wasm__ && !defined __AMDGPU__
-        __asm__ goto("" : "+r"(v10), "=r"(v20) : "r"(v30) : "memory" : early);
+        /* No outputs, which LLVM 22 loses when it spills them. */
+        __asm__ goto("" : : "r"(v30) : "memory" : early);
 #endif
         FORTY(CHOOSE)
     }

@@ -53,7 +53,9 @@ compile() {
   # shellcheck disable=SC2086 # a list of flags
   [[ -f $work/ir/$name.bc ]] || clang-22 --target="${triples[$target]}" ${front_flags[$target]} "-$level" "$@" -w \
     -I "$work/include" -emit-llvm -c "$source" -o "$work/ir/$name.bc"
-  check "$name" "$level" "${llc_flags[@]}"
+  # RISC-V takes its calling convention from the module's processor, not the function's.
+  [[ $target == riscv64 ]] && set -- "${back_flags[$target]}" || set --
+  check "$name" "$level" "$@" "${llc_flags[@]}"
 }
 
 compile_every_way() {
@@ -110,7 +112,7 @@ group_extensions() {
   local -A choices=(
     [x86-64]="-march=skylake-avx512,-mprefer-vector-width=512 -march=haswell -march=diamondrapids"
     [aarch64]="-march=armv8.2-a+sve+fp16 -mcpu=neoverse-n1"
-    [thumb2]="-mcpu=cortex-m55 -mcpu=cortex-a9,--target=thumbv7a-none-eabihf,-mfpu=neon,-ffast-math -fPIC"
+    [thumb2]="-mcpu=cortex-m55 -mcpu=cortex-a9,--target=thumbv7a-none-eabihf,-mthumb,-mfpu=neon,-ffast-math -fPIC"
     [riscv64]="-march=rv64gcv -march=rv64gc_zba_zbb_zbs_zicond")
   compile_every_way numeric "$here/numeric.c"
   for choice in ${choices[$target]}; do

@@ -23,6 +23,7 @@ plugin_sources = files(
   'translate/dialects.c',
   'translate/opaque.c',
   'translate/operands.c',
+  'translate/riscv.c',
   'translate/slots.c',
   'translate/symmetry.c',
   'translate/target.c',

@@ -163,8 +163,8 @@ static enum ra_status compare_function(struct comparison *comparison, const char
         count_faulty(comparison->report, name);
         return RA_OK;
     }
-    if (!capture(comparison) || mir_check_pair(&comparison->pair, &sides[BEFORE].snapshot, &sides[AFTER].snapshot, NULL,
-                                               comparison->attempt) != RA_OK)
+    if (!capture(comparison) || mir_check_pair(&comparison->pair, &sides[BEFORE].snapshot, &sides[AFTER].snapshot,
+                                               (struct mir_doubts){.may_simplify = true}, comparison->attempt) != RA_OK)
         return RA_NO_MEMORY;
     return ra_report_merge(comparison->report, comparison->attempt);
 }

@@ -81,42 +81,60 @@ static bool may_be_unmodelled(const struct mir_target *target, const struct mir_
     return target->dialect->family ? opcode->is_inexact : !(opcode->facts.flags & MIR_GENERIC);
 }
 
-static void tally(struct mir_target *target, const struct mir_function *function, bool is_present) {
-    for (uint32_t i = 0; i < function->instructions.count; i++) {
-        struct mir_opcode *opcode = target->opcodes[function->instructions.at[i].opcode];
-        opcode->tally = is_present ? opcode->tally + 1 : 0;
+static struct mir_opcode *opcode_at(const struct mir_pair *pair, int side, uint32_t index) {
+    return pair->target->opcodes[pair->sides[side].snapshot->instructions.at[index].opcode];
+}
+
+/* Counts each opcode on each side or, with a step of 0, sets the counts back. */
+static void tally(const struct mir_pair *pair, uint32_t step) {
+    for (int side = BEFORE; side <= AFTER; side++)
+        for (uint32_t i = 0; i < pair->sides[side].snapshot->instructions.count; i++) {
+            struct mir_opcode *opcode = opcode_at(pair, side, i);
+            opcode->tally[side] = step ? opcode->tally[side] + step : 0;
+        }
+}
+
+static void doubt_new_opcodes(struct mir_pair *pair) {
+    const struct mir_function *after = pair->sides[AFTER].snapshot;
+    for (uint32_t i = 0; i < after->instructions.count; i++) {
+        const struct mir_opcode *opcode = opcode_at(pair, AFTER, i);
+        if (may_be_unmodelled(pair->target, &after->instructions.at[i]) &&
+            (opcode->is_inexact ? opcode->tally[AFTER] > opcode->tally[BEFORE] : !opcode->tally[BEFORE]))
+            mir_refuse(&pair->translation, "how the target came to make %s is not modelled", opcode->facts.name);
     }
 }
 
-/* The first such opcode that the before side does not account for, or NULL. */
-static const char *unmodelled_opcode(struct mir_pair *pair) {
+/* Folding also makes extensions vanish, but leaves a load from a slot for each. */
+static void doubt_simplifications(struct mir_pair *pair) {
     const struct mir_function *after = pair->sides[AFTER].snapshot;
-    const char *found = NULL;
-    tally(pair->target, pair->sides[BEFORE].snapshot, true);
-    for (uint32_t i = 0; i < after->instructions.count && !found; i++) {
-        struct mir_opcode *opcode = pair->target->opcodes[after->instructions.at[i].opcode];
-        if (!may_be_unmodelled(pair->target, &after->instructions.at[i]))
-            continue;
-        if (!opcode->tally)
-            found = opcode->facts.name;
-        else if (opcode->is_inexact)
-            opcode->tally--;
+    bool has_new_result = false;
+    for (uint32_t i = 0; i < after->instructions.count; i++) {
+        struct mir_opcode *opcode = opcode_at(pair, AFTER, i);
+        has_new_result |= opcode->may_be_simplest && opcode->tally[AFTER] > opcode->tally[BEFORE];
+        if ((after->instructions.at[i].flags & MIR_TOUCHES_SLOT) && opcode->relative && opcode->relative->tally[BEFORE])
+            opcode->relative->tally[BEFORE]--;
     }
-    tally(pair->target, pair->sides[BEFORE].snapshot, false);
-    return found;
+    for (uint32_t i = 0; has_new_result && i < pair->sides[BEFORE].snapshot->instructions.count; i++) {
+        const struct mir_opcode *opcode = opcode_at(pair, BEFORE, i);
+        if (opcode->may_be_simplified && opcode->tally[AFTER] < opcode->tally[BEFORE])
+            mir_refuse(&pair->translation, "how the target simplified %s is not modelled", opcode->facts.name);
+    }
 }
 
 /* NULL if the findings stand. */
-static const char *reason_to_doubt(struct mir_pair *pair, const char *doubt) {
-    const char *opcode = unmodelled_opcode(pair);
-    if (!opcode)
-        return doubt;
-    mir_refuse(&pair->translation, "how the target came to make %s is not modelled", opcode);
-    return ra_text_string(&pair->translation.problem);
+static const char *reason_to_doubt(struct mir_pair *pair, struct mir_doubts doubts) {
+    tally(pair, 1);
+    doubt_new_opcodes(pair);
+    if (doubts.may_simplify)
+        doubt_simplifications(pair);
+    tally(pair, 0);
+    if (doubts.foreign_pass)
+        mir_refuse(&pair->translation, "the pass %s changes code in the middle of allocation", doubts.foreign_pass);
+    return pair->translation.problem.length ? ra_text_string(&pair->translation.problem) : NULL;
 }
 
 enum ra_status mir_check_pair(struct mir_pair *pair, const struct mir_function *before,
-                              const struct mir_function *after, const char *doubt, struct ra_report *report) {
+                              const struct mir_function *after, struct mir_doubts doubts, struct ra_report *report) {
     ra_report_clear(report);
     pair->sides[BEFORE].snapshot = before;
     pair->sides[AFTER].snapshot = after;
@@ -135,7 +153,7 @@ enum ra_status mir_check_pair(struct mir_pair *pair, const struct mir_function *
         if (status != RA_OK)
             return status;
         report_overruns(pair, report);
-        reason = report->findings.count ? reason_to_doubt(pair, doubt) : NULL;
+        reason = report->findings.count ? reason_to_doubt(pair, doubts) : NULL;
     }
     if (reason) {
         struct ra_site site = mir_site(after, RA_NONE);

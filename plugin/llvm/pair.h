@@ -22,10 +22,16 @@ struct mir_pair {
     struct ra_prover *prover;
 };
 
-/* Replaces what `report` held with the results for this one function. `doubt`, unless it is NULL, is a reason why what
- * looks like a fault may be none: the function is then unchecked. */
+/* What may have run between the two snapshots, besides the passes whose rules are modelled. */
+struct mir_doubts {
+    const char *foreign_pass; /* or NULL */
+    bool may_simplify;        /* copy propagation, in which a target may also simplify instructions */
+};
+
+/* Replaces what `report` held with the results for this one function. If what looks like a fault may be the work of
+ * rules that are not modelled, the function is unchecked. */
 enum ra_status mir_check_pair(struct mir_pair *pair, const struct mir_function *before,
-                              const struct mir_function *after, const char *doubt, struct ra_report *report);
+                              const struct mir_function *after, struct mir_doubts doubts, struct ra_report *report);
 /* Frees the target too. */
 void mir_pair_free(struct mir_pair *pair);
 

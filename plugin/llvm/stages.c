@@ -8,7 +8,7 @@
 #include "plugin/llvm/shapes.h"
 #include "plugin/llvm/translate/dialect.h"
 
-#include <stdio.h>
+#include <string.h>
 
 struct link {
     struct mir_function snapshot;
@@ -90,13 +90,15 @@ static bool add_link(struct mir_stages *stages, const struct mir_target *target,
 
 /* The first-class targets run no pass of their own within a stage, so there a stranger's pass gets no allowance. */
 static enum ra_status check_up_to(struct mir_stages *stages, struct mir_pair *pair, uint32_t last) {
-    char doubt[128] = "";
-    for (uint32_t i = 1; i <= last && !pair->target->dialect->family; i++)
-        if (stages->chain.at[i].step.foreign)
-            snprintf(doubt, sizeof doubt, "the pass %s changes code in the middle of allocation",
-                     stages->chain.at[i].step.foreign);
-    return mir_check_pair(pair, &stages->chain.at[0].snapshot, &stages->chain.at[last].snapshot,
-                          doubt[0] ? doubt : NULL, stages->attempt);
+    struct mir_doubts doubts = {0};
+    for (uint32_t i = 1; i <= last; i++) {
+        const struct mir_step *step = &stages->chain.at[i].step;
+        if (step->foreign && !pair->target->dialect->family)
+            doubts.foreign_pass = step->foreign;
+        doubts.may_simplify |= strcmp(step->pass, "machine-cp") == 0;
+    }
+    return mir_check_pair(pair, &stages->chain.at[0].snapshot, &stages->chain.at[last].snapshot, doubts,
+                          stages->attempt);
 }
 
 static bool blame(void *pass, struct ra_finding *finding) {

@@ -169,6 +169,19 @@ Test(pairs, an_extension_folds_into_the_matching_load) {
                                     EXTENDED("LWU"), NULL});
 }
 
+Test(pairs, a_move_of_a_first_element_folds_into_a_load) {
+#define ELEMENT(load) "VS1R_V $v8, %stack.1; $x10 = " load " %stack.1, 0; PseudoRET implicit $x10"
+    expect_told_apart((struct pair){"--triple riscv64 --features +v",
+                                    "%0:vr = COPY $v8; $x10 = PseudoVMV_X_S %0, 4; PseudoRET implicit $x10",
+                                    ELEMENT("LH"), ELEMENT("LB"), NULL});
+}
+
+Test(pairs, a_simplified_instruction_is_neither_a_pass_nor_a_fault) {
+    put_function("before.mir", "%0:gpr = COPY $x11; $x10 = XOR %0, %0; PseudoRET implicit $x10");
+    put_function("after.mir", "$x10 = ADDI $x0, 0; PseudoRET implicit $x10");
+    expect_run(3, "how the target simplified XOR", "racheck --triple riscv64 alloc before.mir after.mir");
+}
+
 Test(pairs, a_branch_may_be_reversed_with_its_targets) {
 #define BRANCH(condition, a, b) \
     "successors: %bb.1, %bb.2; t2Bcc %bb." a ", " condition ", $cpsr; t2B %bb." b ", 14, $noreg;bb.1:; " \

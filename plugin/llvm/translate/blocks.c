@@ -120,7 +120,8 @@ static void translate_branch(struct mir_translation *translation, const struct m
     }
     mir_push(translation, ra_target(branch->taken));
     mir_push(translation, ra_target(branch->not_taken));
-    mir_add_op(translation, RA_OP_ORDERED, 0, translation->target->branch_name);
+    bool commutes = view_of(translation, branch->first_instruction).opcode->tests_equality;
+    mir_add_op(translation, RA_OP_ORDERED, commutes ? RA_OP_COMMUTATIVE : 0, translation->target->branch_name);
 }
 
 /* Where control goes when it runs off the block's end, if anywhere. A final jump is taken off `end`. */

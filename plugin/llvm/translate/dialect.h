@@ -29,6 +29,9 @@ struct mir_dialect {
 
 const struct mir_dialect *mir_dialect_of(const char *family);
 
-extern const struct mir_dialect mir_x86_dialect;
+/* Whether a list of words, each between spaces, has this one. */
+bool mir_lists(const char *list, const char *word);
+
+extern const struct mir_dialect mir_x86_dialect, mir_riscv_dialect;
 
 #endif

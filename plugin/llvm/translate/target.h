@@ -66,10 +66,12 @@ struct mir_opcode {
     const char *why_unsupported;
 
     /* Set by the dialect. */
-    bool is_rewritten; /* the dialect wants to see each instruction */
-    bool keeps_upper;  /* an exception to MIR_ZEROES */
-    bool is_inexact;   /* the allocator makes it in ways that are only partly modelled */
-    uint8_t idiom;     /* the rest mean what the dialect likes */
+    bool is_rewritten;                       /* the dialect wants to see each instruction */
+    bool keeps_upper;                        /* an exception to MIR_ZEROES */
+    bool is_inexact;                         /* the allocator makes it in ways that are only partly modelled */
+    bool tests_equality;                     /* a branch whose two operands may swap */
+    bool may_be_simplified, may_be_simplest; /* copy propagation may turn one of the first into one of the second */
+    uint8_t idiom;                           /* the rest mean what the dialect likes */
     uint8_t address;
     int16_t amount;
     bool sought_relative;
@@ -78,7 +80,7 @@ struct mir_opcode {
     const struct mir_access *access; /* see slots.c */
     bool sought_access;
     uint32_t symmetry;    /* 1 + an index into the target's symmetries, if one serves all its instructions */
-    uint32_t tally;       /* for whoever is counting; left at 0 */
+    uint32_t tally[2];    /* see pair.c; left at 0 */
     bool has_sound_shape; /* see shapes.c */
     uint32_t sound_shape[4];
     struct mir_field fields[];

@@ -54,15 +54,6 @@ static struct spelling spell(const char *name) {
     return spelling;
 }
 
-/* Whether a list of words, each between spaces, has this one. */
-static bool lists(const char *list, const char *word) {
-    size_t length = strlen(word);
-    for (const char *at = list; length && (at = strstr(at + 1, word));)
-        if (at[-1] == ' ' && at[length] == ' ')
-            return true;
-    return false;
-}
-
 struct rule {
     const char *words;
     const char *forms; /* NULL where the words are whole names, not stems */
@@ -116,10 +107,10 @@ static ra_name shared_name(struct mir_target *target, const char *name, const st
     if (!cut_suffix(shared, "_DB"))
         cut_suffix(shared, "_ND");
     size_t last = strlen(spelling->stem);
-    if (lists(" rr rri ", spelling->form) && name[0] == 'V') {
-        if (lists(" PANDQ PANDNQ PORQ PXORQ PTERNLOGQ ", spelling->stem))
+    if (mir_lists(" rr rri ", spelling->form) && name[0] == 'V') {
+        if (mir_lists(" PANDQ PANDNQ PORQ PXORQ PTERNLOGQ ", spelling->stem))
             shared[last] = 'D';
-        else if (lists(" ANDPD ANDNPD ORPD XORPD ", spelling->stem))
+        else if (mir_lists(" ANDPD ANDNPD ORPD XORPD ", spelling->stem))
             shared[last] = 'S';
     }
     return mir_name(target, shared);
@@ -140,8 +131,8 @@ static void classify(struct mir_target *target, struct mir_opcode *opcode) {
     opcode->keeps_upper = strncmp(name, "SHA", 3) == 0;
     opcode->idiom = opcode->address != NO_ADDRESS && is_scalar(spelling.stem) ? SCALAR : PLAIN;
     for (const struct rule *rule = rules; rule < rules + RA_COUNT_OF(rules); rule++)
-        if (rule->forms ? lists(rule->forms, spelling.form) && lists(rule->words, spelling.stem)
-                        : lists(rule->words, name)) {
+        if (rule->forms ? mir_lists(rule->forms, spelling.form) && mir_lists(rule->words, spelling.stem)
+                        : mir_lists(rule->words, name)) {
             opcode->idiom = (uint8_t)rule->idiom;
             opcode->amount = rule->amount;
         }
