@@ -218,7 +218,7 @@ static bool reset(struct ra_placement *placement, const struct ra_function *func
     uint32_t roots = vocabulary->roots.count;
     for (uint32_t i = 0; i < placement->storages.count; i++) {
         uint16_t size =
-            i < roots ? vocabulary->registers.at[vocabulary->roots.at[i]].size : function->variables.at[i - roots].size;
+            i < roots ? vocabulary->registers.at[vocabulary->roots.at[i]].size : ra_variable_size(function, i - roots);
         placement->storages.at[i] = (struct ra_storage){RA_NONE, RA_NONE, RA_NONE, RA_NONE, size, false};
     }
     return true;

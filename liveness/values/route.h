@@ -43,7 +43,7 @@ static inline struct ra_span_walk ra_place_spans(const struct ra_function *funct
                                                  struct ra_span *own) {
     if (ra_place_kind(place) == RA_PLACE_REGISTER)
         return ra_register_spans(function->vocabulary, place);
-    uint16_t whole = function->variables.at[ra_place_number(place)].size;
+    uint16_t whole = ra_variable_size(function, ra_place_number(place));
     uint32_t size = place.size ? place.size : whole;
     bool mirrored = function->big_endian && ra_place_kind(place) == RA_PLACE_SLOT;
     *own = (struct ra_span){function->vocabulary->roots.count + ra_place_number(place), 0, whole};

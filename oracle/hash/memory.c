@@ -14,7 +14,7 @@ bool ra_hash_memory_init(struct ra_hash_memory *memory, const struct ra_function
     size_t total = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t size =
-            i < roots ? vocabulary->registers.at[vocabulary->roots.at[i]].size : function->variables.at[i - roots].size;
+            i < roots ? vocabulary->registers.at[vocabulary->roots.at[i]].size : ra_variable_size(function, i - roots);
         memory->storages[i] = (struct ra_hash_storage){total, 0, size};
         total += size;
     }

@@ -71,11 +71,6 @@ enum ra_status ra_function_finish(struct ra_function *function, struct ra_error 
         function->status = ra_vocabulary_status(function->vocabulary, &function->error);
     check_entry(function);
     take_edges(function);
-    for (uint32_t i = 0; i < function->variables.count; i++) {
-        struct ra_variable *variable = &function->variables.at[i];
-        if (variable->is_unsized)
-            variable->size = (uint16_t)ra_max(variable->size, function->vocabulary->widest_register);
-    }
     function->finished = function->status == RA_OK;
     if (!function->finished && error)
         *error = function->error;

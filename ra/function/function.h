@@ -33,7 +33,7 @@ struct ra_block {
 struct ra_variable {
     uint32_t id;     /* as the caller gave it */
     uint16_t size;   /* reaches the last byte that any operand names */
-    bool is_unsized; /* some operand has size 0; `size` then also fits the widest register */
+    bool is_unsized; /* some operand has size 0 */
 };
 
 struct ra_function {
@@ -57,8 +57,14 @@ struct ra_function {
     struct ra_error error;
 };
 
+/* An unsized one fits the widest register, which the other side may declare after this function is finished. */
+static inline uint16_t ra_variable_size(const struct ra_function *function, uint32_t index) {
+    struct ra_variable variable = function->variables.at[index];
+    return (uint16_t)ra_max(variable.size, variable.is_unsized ? function->vocabulary->widest_register : 0);
+}
+
 static inline uint32_t ra_place_size(const struct ra_function *function, struct ra_place place) {
-    return place.size ? place.size : function->variables.at[ra_place_number(place)].size;
+    return place.size ? place.size : ra_variable_size(function, ra_place_number(place));
 }
 
 /* Use number `n` of an op, or NULL. An undefined use counts; immediates and symbols do not. */

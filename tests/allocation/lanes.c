@@ -81,3 +81,9 @@ Test(lanes, a_value_without_a_size_is_as_wide_as_the_register_that_reads_it) {
     expect_wrong_value(before, "q0 = a; s3 = copy s0; [0] = copy q0; use [0]", "[0]");
     expect_wrong_value(before, "s0 = a; use d0", "d0");
 }
+
+Test(lanes, a_value_is_as_wide_as_a_register_that_only_the_after_side_declares) {
+    const char *before = "%0 = a; %1 = b; use %0";
+    expect_proved(before, ".register v0 16; v0 = a; r1 = b; use v0");
+    expect_wrong_value(before, ".register v0 16; v0 = a; v0[8:16] = b; use v0", "v0");
+}
