@@ -12,7 +12,7 @@ bool ra_scan_line(struct ra_scanner *scanner, struct ra_lines *lines) {
     if (scanner->status != RA_OK || !ra_lines_next(lines, &line))
         return false;
     scanner->line = lines->number;
-    if (ra_view_end(line) == lines->end) {
+    if (ra_view_end(line) == lines->end || *ra_view_end(line) == '\0') {
         ra_text_clear(&scanner->last_line);
         ra_text_append(&scanner->last_line, line.at, line.length);
         ra_text_put(&scanner->last_line, "\n");

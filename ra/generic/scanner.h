@@ -14,7 +14,7 @@ struct ra_scanner {
     uint32_t line;
     enum ra_status status;
     struct ra_error error;
-    struct ra_text last_line; /* a copy, with the newline that the file lacks */
+    struct ra_text last_line; /* a copy, with a newline where the file has its end or a NUL */
     struct ra_text unquoted;
 };
 
