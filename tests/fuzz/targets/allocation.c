@@ -14,12 +14,16 @@ static struct ra_hash hash_of(const struct ra_function *function) {
     return hash;
 }
 
+static bool is_opaque(const struct ra_op *op) {
+    return op->kind == RA_OP_ORDERED || op->kind == RA_OP_PURE;
+}
+
 /* A correct allocation may have another hash if it duplicates an ordered op, or marks an op differently. With the
  * op's position and its marks in its name, that becomes changed code. */
 static void rename_ops(struct ra_function *function) {
     uint32_t position = 0;
     for (struct ra_op *op = function->ops.at; op < function->ops.at + function->ops.count; op++) {
-        if (op->kind != RA_OP_ORDERED && op->kind != RA_OP_PURE)
+        if (!is_opaque(op))
             continue;
         struct ra_text name = {0};
         ra_text_printf(&name, "op%u_%u_%u_", op->name, op->kind == RA_OP_ORDERED ? ++position : 0, op->flags);
@@ -28,6 +32,28 @@ static void rename_ops(struct ra_function *function) {
         op->name = ra_intern(function->vocabulary, name.at, name.length);
         ra_text_free(&name);
     }
+}
+
+static bool op_reads_more(const struct ra_function *before, const struct ra_op *old, const struct ra_function *after,
+                          const struct ra_op *now) {
+    for (uint32_t i = old->inputs; i < old->clobbers; i++)
+        for (uint32_t j = now->inputs; j < now->clobbers; j++) {
+            const struct ra_operand *stated = &before->operands.at[i], *read = &after->operands.at[j];
+            bool may_pair = i - old->inputs == j - now->inputs || (old->flags & RA_OP_COMMUTATIVE);
+            if (may_pair && stated->kind == RA_OPERAND_USE && read->kind == RA_OPERAND_USE &&
+                ra_place_size(after, read->place) > ra_place_size(before, stated->place))
+                return true;
+        }
+    return false;
+}
+
+/* The oracle compares the bytes that a use had before allocation; the hash sees all that each side reads. */
+static bool reads_more(const struct ra_function *before, const struct ra_function *after) {
+    for (const struct ra_op *old = before->ops.at; old < before->ops.at + before->ops.count; old++)
+        for (const struct ra_op *now = after->ops.at; now < after->ops.at + after->ops.count; now++)
+            if (is_opaque(old) && old->name == now->name && op_reads_more(before, old, after, now))
+                return true;
+    return false;
 }
 
 /* A function can break its own constraints, and lose a callee-saved register. Returns whether it does not do that. */
@@ -44,7 +70,7 @@ static bool judge_alone(struct ra_prover *prover, const struct ra_function *func
 static void judge_pair(struct ra_prover *prover, const struct ra_function *before, const struct ra_function *after) {
     struct ra_report report = {0};
     promise(ra_check_allocation(prover, before, after, &report) == RA_OK, "no verdict");
-    if (ra_report_verdict(&report) == RA_CONSISTENT) {
+    if (ra_report_verdict(&report) == RA_CONSISTENT && !reads_more(before, after)) {
         struct ra_hash source = hash_of(before);
         promise(source.read_undefined || source.value == hash_of(after).value, "the oracle misses a fault");
     } else {
