@@ -54,8 +54,9 @@ compile() {
   [[ -f $work/ir/$name.bc ]] || clang-22 --target="${triples[$target]}" ${front_flags[$target]} "-$level" "$@" -w \
     -I "$work/include" -emit-llvm -c "$source" -o "$work/ir/$name.bc"
   # RISC-V takes its calling convention from the module's processor, not the function's.
-  [[ $target == riscv64 ]] && set -- "${back_flags[$target]}" || set --
-  check "$name" "$level" "$@" "${llc_flags[@]}"
+  local processor=()
+  [[ $target != riscv64 ]] || processor=("${back_flags[$target]}")
+  check "$name" "$level" "${processor[@]}" "${llc_flags[@]}"
 }
 
 compile_every_way() {

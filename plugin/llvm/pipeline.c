@@ -6,6 +6,7 @@
 
 enum part {
     OTHER,
+    INERT,    /* an analysis that does not say so */
     BOUNDARY, /* changes code by rules of its own, right before or between stages */
     ASSIGNS,  /* an allocator that leaves the code to the rewriter */
     CHECKED
@@ -13,6 +14,7 @@ enum part {
 
 static const char lane_renamer[] = "rename-independent-subregs";
 
+/* Those that get a probe come first. */
 static const struct {
     const char *name;
     enum part part;
@@ -33,13 +35,15 @@ static const struct {
     {"systemz-post-rewrite", BOUNDARY},
     {"loongarch-dead-defs", BOUNDARY},
     {"hexagon-expand-condsets", BOUNDARY},
+    {"liveintervals", INERT},
     {"greedy", ASSIGNS},
     {"regallocbasic", ASSIGNS},
     {"PBQP Register Allocator", ASSIGNS},
 };
 
 const char *mir_anchor(size_t index) {
-    return index < RA_COUNT_OF(known_passes) && known_passes[index].part != ASSIGNS ? known_passes[index].name : NULL;
+    enum part part = index < RA_COUNT_OF(known_passes) ? known_passes[index].part : OTHER;
+    return part == CHECKED || part == BOUNDARY ? known_passes[index].name : NULL;
 }
 
 static enum part part_of(const char *name) {
@@ -70,7 +74,7 @@ static struct stretch stretch_from(const struct mir_pass *passes, size_t count, 
             stretch.pass = pass->name;
         else if (part == ASSIGNS)
             allocator = pass->name;
-        else if (!pass->claims_no_change)
+        else if (part != INERT && !pass->claims_no_change)
             stretch.foreign = pass->name;
     }
     if (stretch.far_probe >= count)

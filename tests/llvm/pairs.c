@@ -69,6 +69,14 @@ Test(pairs, commuting_a_conditional_move_reverses_its_condition) {
                                     MOVED("5"), MOVED("4"), NULL});
 }
 
+Test(pairs, commuting_a_predicated_move_reverses_its_predicate) {
+#define PREDICATED(condition) "$r1 = t2MOVCCr $r1, $r0, " condition ", $cpsr; tBX_RET 14, $noreg, implicit $r1"
+    expect_told_apart((struct pair){"--triple thumbv7em",
+                                    "%0:rgpr = COPY $r0; %0 = t2MOVCCr %0, $r1, 2, $cpsr; $r1 = COPY %0; "
+                                    "tBX_RET 14, $noreg, implicit $r1",
+                                    PREDICATED("3"), PREDICATED("2"), NULL});
+}
+
 Test(pairs, commuting_a_fused_multiply_changes_its_opcode) {
 #define FUSED(order) \
     "$xmm2 = VFMADD" order "PSr $xmm2, $xmm0, $xmm1, implicit $mxcsr; $xmm0 = COPY $xmm2; RET64 implicit $xmm0"
@@ -98,6 +106,14 @@ Test(pairs, a_scalar_load_folds_only_into_a_scalar_op) {
     expect_told_apart((struct pair){X86, SCALAR("VSUBSSrr_Int"), SCALAR_FOLDED("VSUBSSrm_Int"),
                                     SCALAR_FOLDED("VADDSSrm_Int"), "[changed-code]"});
     expect_told_apart((struct pair){X86, SCALAR("VSUBPSrr"), SCALAR("VSUBPSrr"), SCALAR_FOLDED("VSUBPSrm"), NULL});
+}
+
+Test(pairs, a_constant_load_folds_into_a_push) {
+#define STACK ", implicit-def $rsp, implicit $rsp :: (store (s64) into stack)"
+#define PUSHED(pool) "PUSH64rmm " pool STACK ", (load (s64) from constant-pool); RET64"
+    expect_told_apart(
+        (struct pair){X86, "%0:gr64 = MOV64rm " POOL " :: (load (s64) from constant-pool); PUSH64r %0" STACK "; RET64",
+                      PUSHED(POOL), PUSHED("$rip, 1, $noreg, %const.0, $noreg"), NULL});
 }
 
 Test(pairs, a_spill_must_be_as_wide_as_its_value) {

@@ -32,7 +32,7 @@ static void expect_plan(const char *pipeline, const char *expected) {
 }
 
 Test(pipeline, the_scheduler_parts_two_chains) {
-    expect_plan("twoaddressinstruction | (liveintervals) register-coalescer | machine-scheduler | greedy "
+    expect_plan("twoaddressinstruction | (slotindexes) liveintervals register-coalescer | machine-scheduler | greedy "
                 "virtregrewriter | machine-cp | machinelicm | x86-fp-stackifier",
                 "begin register-coalescer. begin greedy machine-cp machinelicm.!");
 }

@@ -29,6 +29,7 @@ Test(plugin, proves_each_target_and_allocator_without_changing_the_object) {
 
 Test(plugin, proves_other_targets_by_the_generic_hooks) {
     expect_proved_and_unchanged("-mtriple=powerpc64le pressure.ll");
+    expect_proved_and_unchanged("-mtriple=powerpc64le branch.ll");
     expect_proved_and_unchanged("-mtriple=mips pressure.ll");
     expect_proved_and_unchanged("-mtriple=i686 pressure.ll");
 }

@@ -4,6 +4,7 @@
 #include <llvm/CodeGen/MachineConstantPool.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
+#include <llvm/CodeGen/PseudoSourceValue.h>
 #include <llvm/CodeGen/TargetLowering.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -182,9 +183,20 @@ class Capture {
                        [](const MachineOperand &operand) { return operand.isReg() && operand.getReg(); });
     }
 
+    // As a push of a constant does, once the load is folded into it.
+    bool stores_invariant(const MachineInstr &instruction) const {
+        auto loads = make_filter_range(instruction.memoperands(), [](auto *access) { return access->isLoad(); });
+        return instruction.getDesc().mayStore() && !loads.empty() && all_of(loads, [&](auto *access) {
+                   const PseudoSourceValue *source = access->getPseudoValue();
+                   return access->isUnordered() && !access->isStore() &&
+                          ((access->isInvariant() && access->isDereferenceable()) ||
+                           (source && source->isConstant(&frame)));
+               });
+    }
+
     void describe_load(const MachineInstr &load, mir_instruction &added) const {
         int object = 0;
-        bool invariant = load.isDereferenceableInvariantLoad() ||
+        bool invariant = load.isDereferenceableInvariantLoad() || stores_invariant(load) ||
                          (load.memoperands_empty() && machine.instructions.isLoadFromStackSlot(load, object) &&
                           frame.isImmutableObjectIndex(object));
         added.flags |=

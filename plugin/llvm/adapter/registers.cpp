@@ -62,10 +62,15 @@ class Geometry {
         return parts(reg) && !core(reg);
     }
 
+    // Of two extensions of one register, such as PowerPC's x3 and s3, the plainer is the one in common use.
+    std::pair<int, int> rank(MCRegister reg) {
+        return {parts(reg), -int(unit_count(reg))};
+    }
+
     MCRegister root_of(MCRegister reg) {
         MCRegister root;
         for (MCRegister outer : registers.superregs_inclusive(reg))
-            if (!is_tuple(outer) && (!root || parts(outer) > parts(root)))
+            if (!is_tuple(outer) && (!root || rank(outer) > rank(root)))
                 root = outer;
         return root;
     }

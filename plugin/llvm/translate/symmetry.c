@@ -82,7 +82,7 @@ static struct mir_operand outline(const struct mir_view *view, uint32_t index) {
     if (field->is_address || field->is_optional_def) {
         outlined.kind = mir_has_place(operand) || operand->kind == MIR_NO_REGISTER ? MIR_NO_REGISTER : MIR_SYMBOL;
     } else if (operand->kind == MIR_IMMEDIATE || operand->kind == MIR_NO_REGISTER ||
-               (operand->kind == MIR_REGISTER && field->reg_class == MIR_NO_CLASS)) {
+               (operand->kind == MIR_REGISTER && (field->reg_class == MIR_NO_CLASS || field->is_predicate))) {
         outlined.kind = operand->kind;
         outlined.immediate = operand->immediate;
     } else {
@@ -107,10 +107,11 @@ static const struct mir_symmetry *find_symmetry(struct mir_translation *translat
     for (uint32_t i = 0; i < key.form.count; i++) {
         key.form.operands[i] = outline(view, i);
         serves_all &= key.form.operands[i].kind == MIR_VIRTUAL || opcode->fields[i].facts.is_address ||
-                      opcode->fields[i].facts.is_predicate || opcode->fields[i].facts.is_optional_def;
+                      (opcode->fields[i].facts.is_predicate && key.form.operands[i].kind != MIR_REGISTER) ||
+                      opcode->fields[i].facts.is_optional_def;
     }
     uint32_t id = ra_names_intern(&target->symmetry_keys, &key,
-                                  (size_t)((const char *)&key.form.operands[key.form.count] - (const char *)&key));
+                                  sizeof key - (MIR_MAX_COMMUTED - key.form.count) * sizeof key.form.operands[0]);
     if (!mir_allocated(translation,
                        id != RA_NONE && (id < target->symmetries.count ||
                                          ra_vec_push(&target->symmetries, explore(translation, &key.form)))))

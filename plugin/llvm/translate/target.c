@@ -194,7 +194,8 @@ static struct mir_extent locate(struct mir_target *target, struct mir_register_f
         lane.roots_offset += root_size(target, whole.pieces[first].root);
     }
     if (first + part.piece_count > whole.piece_count ||
-        (part.piece_count > 1 && memcmp(&whole.pieces[first], part.pieces, part.piece_count * sizeof *part.pieces)))
+        (part.piece_count > 1 &&
+         memcmp(&whole.pieces[first], part.pieces, part.piece_count * sizeof *part.pieces) != 0))
         return (struct mir_extent){0};
     for (uint32_t i = 0; i < part.piece_count; i++)
         lane.roots_size += root_size(target, part.pieces[i].root);
