@@ -102,20 +102,19 @@ static bool is_among(const struct t2_op *op, unsigned slot, unsigned first, unsi
     return false;
 }
 
-/* A list is a bit mask, or a first register and a length. */
+/* A list is a bit mask, or a first register and a length. While it holds virtual registers, order binds only machine
+ * registers that are neighbours, which is all that reg_effect can declare. */
 static const char *list_fault(const struct t2_op *op, unsigned first, unsigned end, bool consecutive) {
-    unsigned last = end; /* the last machine register so far */
-    for (unsigned i = first; i < end; i++) {
-        if (t2_is_virtual(op->regs[i])) {
-            if (is_among(op, i, first, i))
-                return "a register is in the list twice";
-            continue;
-        }
-        if (last != end && consecutive && op->regs[i] - op->regs[last] != i - last)
+    bool has_virtual = false;
+    for (unsigned i = first + 1; i < end; i++) {
+        bool is_free = t2_is_virtual(op->regs[i - 1]) || t2_is_virtual(op->regs[i]);
+        has_virtual |= is_free;
+        if (!is_free && consecutive && op->regs[i] != op->regs[i - 1] + 1)
             return "the registers must be consecutive";
-        if (last != end && op->regs[i] <= op->regs[last])
+        if (!is_free && op->regs[i] <= op->regs[i - 1])
             return "the list must ascend, and name each register once";
-        last = i;
+        if (has_virtual && is_among(op, i, first, i))
+            return "a register is in the list twice";
     }
     return NULL;
 }
