@@ -78,19 +78,21 @@ static bool may_be_unmodelled(const struct mir_target *target, const struct mir_
     const struct mir_opcode *opcode = target->opcodes[instruction->opcode];
     if (instruction->flags & MIR_TOUCHES_SLOT)
         return false;
-    return target->dialect->family ? opcode->is_inexact : !(opcode->facts.flags & MIR_GENERIC);
+    return opcode->is_inexact || (!target->dialect->family && !(opcode->facts.flags & MIR_GENERIC));
 }
 
 static struct mir_opcode *opcode_at(const struct mir_pair *pair, int side, uint32_t index) {
     return pair->target->opcodes[pair->sides[side].snapshot->instructions.at[index].opcode];
 }
 
-/* Counts each opcode on each side or, with a step of 0, sets the counts back. */
-static void tally(const struct mir_pair *pair, uint32_t step) {
+/* Counts each opcode on each side, or sets the counts back. LLVM's own opcodes count by their operands. */
+static void tally(const struct mir_pair *pair, bool is_counting) {
     for (int side = BEFORE; side <= AFTER; side++)
         for (uint32_t i = 0; i < pair->sides[side].snapshot->instructions.count; i++) {
             struct mir_opcode *opcode = opcode_at(pair, side, i);
-            opcode->tally[side] = step ? opcode->tally[side] + step : 0;
+            uint32_t step =
+                opcode->facts.flags & MIR_GENERIC ? pair->sides[side].snapshot->instructions.at[i].operand_count : 1;
+            opcode->tally[side] = is_counting ? opcode->tally[side] + step : 0;
         }
 }
 
@@ -123,11 +125,11 @@ static void doubt_simplifications(struct mir_pair *pair) {
 
 /* NULL if the findings stand. */
 static const char *reason_to_doubt(struct mir_pair *pair, struct mir_doubts doubts) {
-    tally(pair, 1);
+    tally(pair, true);
     doubt_new_opcodes(pair);
     if (doubts.may_simplify)
         doubt_simplifications(pair);
-    tally(pair, 0);
+    tally(pair, false);
     if (doubts.foreign_pass)
         mir_refuse(&pair->translation, "the pass %s changes code in the middle of allocation", doubts.foreign_pass);
     return pair->translation.problem.length ? ra_text_string(&pair->translation.problem) : NULL;

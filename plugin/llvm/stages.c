@@ -106,6 +106,13 @@ static bool blame(void *pass, struct ra_finding *finding) {
     return true;
 }
 
+static bool is_unchecked(const struct ra_report *report) {
+    for (uint32_t i = 0; i < report->unchecked.count; i++)
+        if (report->unchecked.at[i].oracle == RA_ORACLE_ALLOCATION)
+            return true;
+    return false;
+}
+
 static enum ra_status check_chain(struct mir_stages *stages, struct mir_pair *pair, struct ra_report *report,
                                   struct ra_error *error) {
     struct ra_report *attempt = stages->attempt;
@@ -127,14 +134,14 @@ static enum ra_status check_chain(struct mir_stages *stages, struct mir_pair *pa
         if (stages->dump_folder)
             mir_save_pair(pair, stages->dump_folder, guilty->pass, attempt);
     }
+    if (!attempt->findings.count && is_unchecked(report))
+        return RA_OK;
     attempt->counts = (struct ra_counts){0};
     return ra_report_merge(report, attempt) == RA_OK ? RA_OK : ra_fail_memory(error);
 }
 
 static void count_function(struct ra_report *report, const char *name) {
-    bool is_checked = true;
-    for (uint32_t i = 0; i < report->unchecked.count; i++)
-        is_checked &= report->unchecked.at[i].oracle != RA_ORACLE_ALLOCATION;
+    bool is_checked = !is_unchecked(report);
     report->ran[RA_ORACLE_ALLOCATION] = true;
     report->counts.functions_checked = is_checked;
     report->counts.functions_unchecked = !is_checked;

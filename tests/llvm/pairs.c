@@ -108,6 +108,22 @@ Test(pairs, a_scalar_load_folds_only_into_a_scalar_op) {
     expect_told_apart((struct pair){X86, SCALAR("VSUBPSrr"), SCALAR("VSUBPSrr"), SCALAR_FOLDED("VSUBPSrm"), NULL});
 }
 
+Test(pairs, an_inserted_element_is_picked_by_the_folded_address) {
+#define INSERTED(offset) \
+    "VMOVAPSmr " WIDE_SLOT ", $xmm1; $xmm0 = VINSERTPSrmi $xmm0, %stack.1, 1, $noreg, " offset \
+    ", $noreg, 16; RET64 implicit $xmm0"
+    expect_told_apart((struct pair){X86,
+                                    "%0:vr128 = COPY $xmm1; $xmm0 = VINSERTPSrri $xmm0, %0, -48; RET64 implicit $xmm0",
+                                    INSERTED("12"), INSERTED("8"), NULL});
+}
+
+Test(pairs, a_half_needs_only_two_bytes_of_its_slot) {
+#define HALF(offset) \
+    "VMOVSHZmr " SLOT ", $xmm1; $xmm0 = VMOVSHZrm_alt %stack.0, 1, $noreg, " offset ", $noreg; RET64 implicit $xmm0"
+    expect_told_apart((struct pair){X86 ",+avx512fp16", "%0:fr16x = COPY $xmm1; $xmm0 = COPY %0; RET64 implicit $xmm0",
+                                    HALF("0"), HALF("2"), NULL});
+}
+
 Test(pairs, a_constant_load_folds_into_a_push) {
 #define STACK ", implicit-def $rsp, implicit $rsp :: (store (s64) into stack)"
 #define PUSHED(pool) "PUSH64rmm " pool STACK ", (load (s64) from constant-pool); RET64"

@@ -10,33 +10,35 @@ bool mir_is_reserved(struct mir_translation *translation, uint32_t reg) {
     return facts->piece_count && (translation->target->registers[facts->pieces[0].root].pair_flags & MIR_RESERVED);
 }
 
-typedef void visit_fn(struct mir_translation *translation, uint32_t root, uint32_t flags);
+typedef void visit_fn(struct mir_translation *translation, uint32_t root, struct mir_mention mention);
 
 static void visit_roots(struct mir_translation *translation, const struct mir_function *function, visit_fn *visit) {
     for (uint32_t i = 0; i < function->mentions.count; i++) {
         struct mir_mention mention = function->mentions.at[i];
         const struct mir_register *known = mir_register(translation->target, mention.reg);
+        if (known->facts.piece_count > 1)
+            mention.flags &= ~(unsigned)MIR_RESERVED;
         for (uint32_t piece = 0; known->extent.traits && piece < known->facts.piece_count; piece++)
-            visit(translation, known->facts.pieces[piece].root,
-                  known->facts.piece_count == 1 ? mention.flags : mention.flags & ~(unsigned)MIR_RESERVED);
+            visit(translation, known->facts.pieces[piece].root, mention);
     }
 }
 
-static void forget(struct mir_translation *translation, uint32_t root, uint32_t flags) {
-    (void)flags;
+static void forget(struct mir_translation *translation, uint32_t root, struct mir_mention mention) {
+    (void)mention;
     struct mir_register *known = mir_register(translation->target, root);
     known->pair_flags = known->side_flags = 0;
 }
 
-static void note_for_pair(struct mir_translation *translation, uint32_t root, uint32_t flags) {
+static void note_for_pair(struct mir_translation *translation, uint32_t root, struct mir_mention mention) {
     struct mir_register *known = &translation->target->registers[root];
     bool was_observed = (known->pair_flags & MIR_RESERVED) && (known->pair_flags & MIR_ASSIGNED);
-    known->pair_flags |= (uint8_t)(flags & MIR_RESERVED ? flags : 0);
+    known->pair_flags |= (uint8_t)(mention.flags & MIR_RESERVED ? mention.flags : 0);
     if (!was_observed && (known->pair_flags & MIR_ASSIGNED) && !(known->extent.traits & MIR_CONSTANT))
-        mir_allocated(translation, ra_vec_push(&translation->observed, known->extent.place));
+        mir_allocated(translation,
+                      ra_vec_push(&translation->observed, translation->target->registers[mention.reg].extent.place));
 }
 
-static void note_for_side(struct mir_translation *translation, uint32_t root, uint32_t flags) {
+static void note_for_side(struct mir_translation *translation, uint32_t root, struct mir_mention mention) {
     struct mir_register *known = &translation->target->registers[root];
     if (!known->side_flags && !(known->pair_flags & MIR_RESERVED))
         mir_allocated(translation, ra_vec_push(&translation->roots, root));
@@ -45,7 +47,7 @@ static void note_for_side(struct mir_translation *translation, uint32_t root, ui
         mir_push(translation, ra_immediate(0));
         mir_add_op(translation, RA_OP_COPY, 0, 0);
     }
-    known->side_flags |= (uint8_t)flags;
+    known->side_flags |= (uint8_t)mention.flags;
 }
 
 void mir_begin_convention(struct mir_translation *translation, const struct mir_function *before,

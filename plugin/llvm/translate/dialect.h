@@ -17,6 +17,7 @@ struct mir_access {
 struct mir_dialect {
     const char *family; /* NULL for the dialect of every other target */
     const char *zero_register;
+    const char *half_classes; /* a list of those that hold two bytes, though LLVM gives them more */
     const struct mir_access *accesses;
     /* Whether writing the low `size` bytes of a root zeroes the rest. */
     bool (*zeroes_above)(uint32_t root_size, uint32_t size);

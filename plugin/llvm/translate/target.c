@@ -74,6 +74,8 @@ static void find_role(struct mir_opcode *opcode) {
             opcode->role = roles[i].role;
             opcode->why_unsupported = roles[i].why_unsupported;
         }
+    /* A load may be folded into these, as a longer list of operands. */
+    opcode->is_inexact = mir_lists(" STACKMAP PATCHPOINT STATEPOINT ", opcode->facts.name);
 }
 
 struct mir_opcode *mir_learn_opcode(struct mir_target *target, uint32_t number) {
@@ -174,8 +176,11 @@ void mir_learn_register(struct mir_target *target, uint32_t reg) {
 
 const struct mir_class_facts *mir_class(struct mir_target *target, uint32_t reg_class) {
     struct mir_class_facts *facts = &target->classes[reg_class].facts;
-    if (!facts->name)
-        *facts = mir_class_facts(target->machine, reg_class);
+    if (facts->name)
+        return facts;
+    *facts = mir_class_facts(target->machine, reg_class);
+    if (target->dialect->half_classes && mir_lists(target->dialect->half_classes, facts->name))
+        facts->size = 2;
     return facts;
 }
 

@@ -12,14 +12,15 @@ enum { NO_ADDRESS = UINT8_MAX, LONGEST_NAME = 64, XMM_SIZE = 16, ZMM_SIZE = 64 }
 
 enum idiom {
     PLAIN,
-    TRANSFER,      /* of `amount` bytes, or of the whole operand if that is 0; the rest of the def is zeroed */
-    CONSTANT,      /* defines `amount` */
-    IMMEDIATE,     /* defines its immediate, of which `amount` bytes count if that is not 0 */
-    COMPARE,       /* with an immediate; `relative` tests a register against itself */
-    BROADCAST,     /* of `amount` bytes */
-    SCALAR,        /* reads only as much memory as its first element needs */
-    OFFSET_SOURCE, /* its address is `amount` bytes into the register that it stands for */
-    INSERT_ELEMENT /* its address picks the element that the register form picks by immediate */
+    TRANSFER,       /* of `amount` bytes, or of the whole operand if that is 0; the rest of the def is zeroed */
+    CONSTANT,       /* defines `amount` */
+    IMMEDIATE,      /* defines its immediate, of which `amount` bytes count if that is not 0 */
+    COMPARE,        /* with an immediate; `relative` tests a register against itself */
+    BROADCAST,      /* of `amount` bytes */
+    SCALAR,         /* reads only as much memory as its first element needs */
+    OFFSET_SOURCE,  /* its address is `amount` bytes into the register that it stands for */
+    BYTE_IMMEDIATE, /* ends in eight bits that LLVM sometimes sign-extends */
+    INSERT_ELEMENT  /* its address picks the element that the register form picks by immediate */
 };
 
 /* VADDPSZ128rmbk is the stem ADDPS in the form rmbk. */
@@ -72,7 +73,7 @@ static const struct rule rules[] = {
     {" MMX_MOVD64grr LD_Fp32m ST_Fp32m ", NULL, TRANSFER, 4},
     {" MOV64toSD MOVSDto64 MOV64toPQI MOVPQIto64 MOVQI2PQI MOVPQI2QI MOVZPQILo2PQI ", " rr rm mr ", TRANSFER, 8},
     {" LD_Fp64m ST_Fp64m ", NULL, TRANSFER, 8},
-    {" LD_Fp80m ST_FpP80m MASKPAIR16LOAD MASKPAIR16STORE ", NULL, TRANSFER, 0},
+    {" LD_Fp80m ST_FpP80m MOVSHPrm MOVSHPmr MASKPAIR16LOAD MASKPAIR16STORE ", NULL, TRANSFER, 0},
     {" KMOVB ", " kk km mk ", TRANSFER, 1},
     {" KMOVW ", " kk km mk ", TRANSFER, 2},
     {" KMOVD ", " kk km mk ", TRANSFER, 4},
@@ -130,6 +131,9 @@ static void classify(struct mir_target *target, struct mir_opcode *opcode) {
     opcode->address = opcode->facts.flags & (MIR_MAY_LOAD | MIR_MAY_STORE) ? find_address(opcode) : NO_ADDRESS;
     opcode->keeps_upper = strncmp(name, "SHA", 3) == 0;
     opcode->idiom = opcode->address != NO_ADDRESS && is_scalar(spelling.stem) ? SCALAR : PLAIN;
+    if (opcode->address == NO_ADDRESS && (opcode->facts.flags & MIR_COMMUTABLE) && opcode->facts.operand_count > 2 &&
+        opcode->fields[1].size >= XMM_SIZE && !opcode->fields[opcode->facts.operand_count - 1].size)
+        opcode->idiom = BYTE_IMMEDIATE;
     for (const struct rule *rule = rules; rule < rules + RA_COUNT_OF(rules); rule++)
         if (rule->forms ? mir_lists(rule->forms, spelling.form) && mir_lists(rule->words, spelling.stem)
                         : mir_lists(rule->words, name)) {
@@ -318,6 +322,13 @@ static void compare_as_test(struct mir_translation *translation, struct mir_view
     }
 }
 
+static void cut_immediate(struct mir_translation *translation, struct mir_view *view) {
+    uint32_t last = view->opcode->facts.operand_count - 1U;
+    struct mir_operand *operands = view->operands[last].kind == MIR_IMMEDIATE ? mir_edit(translation, view, 0) : NULL;
+    if (operands)
+        operands[last].immediate &= UINT8_MAX;
+}
+
 static bool rewrite(struct mir_translation *translation, struct mir_view *view) {
     if (view->opcode->address != NO_ADDRESS && rewrite_memory(translation, view))
         return true;
@@ -335,6 +346,8 @@ static bool rewrite(struct mir_translation *translation, struct mir_view *view) 
     } else {
         if (opcode->idiom == COMPARE)
             compare_as_test(translation, view);
+        else if (opcode->idiom == BYTE_IMMEDIATE)
+            cut_immediate(translation, view);
         return false;
     }
     return true;
@@ -344,5 +357,8 @@ static bool zeroes_above(uint32_t root_size, uint32_t size) {
     return root_size == ZMM_SIZE ? size == XMM_SIZE || size == 2 * XMM_SIZE : root_size == 8 && size == 4;
 }
 
-const struct mir_dialect mir_x86_dialect = {
-    .family = "x86", .zeroes_above = zeroes_above, .classify = classify, .rewrite = rewrite};
+const struct mir_dialect mir_x86_dialect = {.family = "x86",
+                                            .half_classes = " FR16 FR16X ",
+                                            .zeroes_above = zeroes_above,
+                                            .classify = classify,
+                                            .rewrite = rewrite};
