@@ -26,7 +26,8 @@ struct mir_stages {
     RA_VEC(struct link) chain;
     uint32_t links_made; /* those past the count keep their memory for the next chain */
     const struct mir_live *live;
-    bool has_begun; /* the function */
+    uint32_t chains_begun;        /* in this function */
+    struct mir_function original; /* during its second chain, the start of its first */
     struct ra_report *attempt;
 };
 
@@ -36,7 +37,7 @@ struct mir_stages *mir_stages_new(const char *file, const char *dump_folder) {
         free(stages);
         return NULL;
     }
-    stages->file = file;
+    stages->file = stages->original.file = file;
     stages->dump_folder = dump_folder;
     return stages;
 }
@@ -56,6 +57,7 @@ void mir_stages_free(struct mir_stages *stages) {
         free_checker(stages->checkers.at[i]);
     for (uint32_t i = 0; i < stages->links_made; i++)
         mir_function_free(&stages->chain.at[i].snapshot);
+    mir_function_free(&stages->original);
     ra_vec_free(&stages->checkers);
     ra_vec_free(&stages->chain);
     ra_report_free(stages->attempt);
@@ -113,6 +115,41 @@ static bool is_unchecked(const struct ra_report *report) {
     return false;
 }
 
+static bool finds_only_wrong_tuples(struct mir_target *target, const struct ra_report *report) {
+    for (uint32_t i = 0; i < report->findings.count; i++) {
+        const struct ra_finding *finding = &report->findings.at[i];
+        uint32_t reg = finding->reg && finding->reg[0] == '$' ? mir_register_named(target, finding->reg + 1) : 0;
+        if (finding->rule != RA_RULE_WRONG_VALUE || !reg || !(mir_register(target, reg)->extent.traits & MIR_IN_TUPLE))
+            return false;
+    }
+    return report->findings.count != 0;
+}
+
+static bool shows_reordering(const struct ra_report *report) {
+    for (uint32_t i = 0; i < report->findings.count; i++) {
+        const struct ra_finding *finding = &report->findings.at[i];
+        if (finding->rule == RA_RULE_CHANGED_CODE || (finding->reg && strcmp(finding->reg, MIR_MEMORY) == 0))
+            return true;
+    }
+    return false;
+}
+
+/* The coalescer may leave a value in a lane that had none, and record only in its live ranges that nothing needs it.
+ * Those are not trusted. Instead the code from before the coalescer decides, if the scheduler has kept its order. */
+static enum ra_status appeal_to_original(struct mir_stages *stages, struct mir_pair *pair, bool *is_settled) {
+    struct ra_report *attempt = stages->attempt;
+    const struct mir_function *last = &ra_vec_last(&stages->chain)->snapshot;
+    enum ra_status status =
+        mir_check_pair(pair, &stages->original, last, (struct mir_doubts){.may_simplify = true}, attempt);
+    if (status == RA_OK && shows_reordering(attempt)) {
+        struct ra_site site = mir_site(last, RA_NONE);
+        ra_report_clear(attempt);
+        mir_leave_unchecked(attempt, &site, "a lane was lost that the coalescer may have known to be undefined");
+    }
+    *is_settled = !attempt->findings.count;
+    return status;
+}
+
 static enum ra_status check_chain(struct mir_stages *stages, struct mir_pair *pair, struct ra_report *report,
                                   struct ra_error *error) {
     struct ra_report *attempt = stages->attempt;
@@ -120,8 +157,12 @@ static enum ra_status check_chain(struct mir_stages *stages, struct mir_pair *pa
     enum ra_status status = check_up_to(stages, pair, last);
     if (status == RA_OK && ra_report_verdict(attempt) == RA_CONSISTENT)
         return RA_OK;
+    bool is_settled = last == 1;
+    if (status == RA_OK && stages->chains_begun == 2 && pair->target->facts.tracks_lanes &&
+        finds_only_wrong_tuples(pair->target, attempt))
+        status = appeal_to_original(stages, pair, &is_settled);
     uint32_t stage = 1;
-    while (status == RA_OK && last > 1 && (status = check_up_to(stages, pair, stage)) == RA_OK &&
+    while (status == RA_OK && !is_settled && (status = check_up_to(stages, pair, stage)) == RA_OK &&
            !attempt->findings.count && stage < last)
         stage++;
     if (status != RA_OK)
@@ -152,6 +193,11 @@ static void count_function(struct ra_report *report, const char *name) {
 enum ra_status mir_take_step(struct mir_stages *stages, const struct mir_step *step, const struct mir_live *live,
                              struct ra_report *report, struct ra_error *error) {
     if (step->begins_chain) {
+        if (++stages->chains_begun == 2) {
+            struct mir_function spare = stages->original;
+            stages->original = stages->chain.at[0].snapshot;
+            stages->chain.at[0].snapshot = spare;
+        }
         stages->chain.count = 0;
         stages->live = live;
     } else if (!step->ends_stage || stages->live != live) {
@@ -165,12 +211,14 @@ enum ra_status mir_take_step(struct mir_stages *stages, const struct mir_step *s
         return ra_fail_memory(error);
     const struct mir_function *snapshot = &ra_vec_last(&stages->chain)->snapshot;
     enum ra_status status = RA_OK;
-    if (!stages->has_begun || step->ends_function)
+    if ((step->begins_chain && stages->chains_begun == 1) || step->ends_function)
         status = mir_check_shapes(checker->shapes, snapshot, report, error);
-    stages->has_begun = !step->ends_function;
+
     if (status == RA_OK && step->ends_chain)
         status = check_chain(stages, &checker->pair, report, error);
-    if (step->ends_function)
+    if (step->ends_function) {
         count_function(report, snapshot->name);
+        stages->chains_begun = 0;
+    }
     return status;
 }

@@ -54,6 +54,22 @@ Test(plugin, proves_code_that_unwinds) {
     expect_proved_and_unchanged("-mtriple=aarch64-linux-gnu unwind.ll");
 }
 
+Test(plugin, a_lane_that_had_no_value_before_coalescing_may_be_lost) {
+    put_file("lanes.ll", "define void @f(ptr %p) {\n"
+                         "  %all = load <6 x half>, ptr %p, align 4\n"
+                         "  %a = shufflevector <6 x half> %all, <6 x half> poison, <2 x i32> <i32 0, i32 3>\n"
+                         "  %b = shufflevector <6 x half> %all, <6 x half> poison, <2 x i32> <i32 1, i32 4>\n"
+                         "  %c = shufflevector <6 x half> %all, <6 x half> poison, <2 x i32> <i32 2, i32 5>\n"
+                         "  %ab = fadd <2 x half> %a, %b\n"
+                         "  %abc = fmul <2 x half> %ab, %c\n"
+                         "  store <2 x half> %abc, ptr %p\n"
+                         "  ret void\n"
+                         "}\n");
+#define LANES "-mtriple=thumbv8.1m.main-none-eabi -mattr=+mve.fp lanes.ll"
+    expect_proved_and_unchanged(LANES);
+    expect_run(1, "[wrong-value]", "$CORRUPTED -corrupt-after=virtregrewriter -corrupt=erase -corrupt-at=VINSH " LANES);
+}
+
 Test(plugin, is_silent_when_all_is_well) {
     cr_expect_str_empty(expect_run(0, "", "$LLC pressure.ll")->err);
 }

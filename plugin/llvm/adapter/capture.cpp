@@ -194,11 +194,19 @@ class Capture {
                });
     }
 
+    // LLVM reloads an immutable argument wherever it likes, whatever the memory operands say.
+    bool loads_immutable_object(const MachineInstr &load) const {
+        return frame.getNumFixedObjects() && !load.getDesc().mayStore() &&
+               any_of(load.explicit_operands(),
+                      [&](const MachineOperand &at) {
+                          return at.isFI() && frame.isImmutableObjectIndex(at.getIndex());
+                      }) &&
+               (load.memoperands_empty() || !load.hasOrderedMemoryRef());
+    }
+
     void describe_load(const MachineInstr &load, mir_instruction &added) const {
-        int object = 0;
-        bool invariant = load.isDereferenceableInvariantLoad() || stores_invariant(load) ||
-                         (load.memoperands_empty() && machine.instructions.isLoadFromStackSlot(load, object) &&
-                          frame.isImmutableObjectIndex(object));
+        bool invariant =
+            load.isDereferenceableInvariantLoad() || stores_invariant(load) || loads_immutable_object(load);
         added.flags |=
             flag_if(invariant, MIR_INVARIANT) | flag_if(!invariant && load.hasOrderedMemoryRef(), MIR_VOLATILE);
         if (invariant && load.hasOneMemOperand()) {

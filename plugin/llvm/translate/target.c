@@ -25,7 +25,7 @@ struct mir_target *mir_target_new(const struct mir_live *live) {
         mir_target_free(target);
         return NULL;
     }
-    target->memory = ra_declare_register(target->vocabulary, mir_name(target, "memory"), 1);
+    target->memory = ra_declare_register(target->vocabulary, mir_name(target, MIR_MEMORY), 1);
     target->branch_name = mir_name(target, "branch");
     return target;
 }

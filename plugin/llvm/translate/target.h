@@ -95,6 +95,8 @@ struct mir_symmetry {
     uint32_t swappable; /* a bit for each operand of the form that may change places with another, all else equal */
 };
 
+#define MIR_MEMORY "memory"
+
 struct mir_dialect;
 
 struct mir_target {
