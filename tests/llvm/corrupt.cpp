@@ -77,7 +77,7 @@ void read_def(MachineInstr &victim) {
 void corrupt(MachineFunction &function) {
     MachineInstr &victim = find(function, victim_name, skip, in_slot);
     MachineFrameInfo &frame = function.getFrameInfo();
-    switch (edit) {
+    switch (edit.getValue()) {
     case Edit::erase:
         return victim.eraseFromParent();
     case Edit::read_def:

@@ -13,6 +13,7 @@ extern "C" {
 #include <llvm/PassRegistry.h>
 #include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/StringSaver.h>
 #include <llvm/Target/RegisterTargetPassConfigCallback.h>
 
 using namespace llvm;
@@ -92,13 +93,13 @@ class Probe : public FunctionPass {
     }
 
     bool runOnFunction(Function &function) override {
-        if (!step)
+        if (!std::exchange(is_planned, true))
             plan();
-        if (!step->begins_chain && !step->ends_stage)
+        if (!step.begins_chain && !step.ends_stage)
             return false;
         if (const MachineFunction *code =
                 getAnalysis<MachineModuleInfoWrapperPass>().getMMI().getMachineFunction(function))
-            getAnalysis<Session>().take(*step, code);
+            getAnalysis<Session>().take(step, code);
         return false;
     }
 
@@ -111,14 +112,17 @@ class Probe : public FunctionPass {
         for (unsigned i = 0; i < manager.getNumContainedPasses(); i++) {
             Pass *pass = manager.getContainedPass(i);
             const PassInfo *known = top.findAnalysisPassInfo(pass->getPassID());
-            passes.push_back({(known ? known->getPassArgument() : pass->getPassName()).data(), pass->getPassID() == &ID,
-                              top.findAnalysisUsage(pass)->getPreservesAll()});
+            const char *name = names.save(known ? known->getPassArgument() : pass->getPassName()).begin();
+            passes.push_back({name, pass->getPassID() == &ID, top.findAnalysisUsage(pass)->getPreservesAll()});
             own = pass == this ? i : own;
         }
         step = mir_plan_step(passes.data(), passes.size(), own);
     }
 
-    std::optional<mir_step> step;
+    BumpPtrAllocator memory;
+    StringSaver names{memory};
+    bool is_planned = false;
+    mir_step step{};
 };
 
 void add_probes(TargetMachine &, PassManagerBase &manager, TargetPassConfig *config) {

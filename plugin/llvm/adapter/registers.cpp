@@ -46,7 +46,8 @@ class Geometry {
     int parts(MCRegister reg) {
         int &count = machine.layouts[reg].parts;
         if (count < 0)
-            count = count_if(registers.subregs(reg), [&](MCRegister part) { return !registers.isArtificial(part); });
+            count =
+                int(count_if(registers.subregs(reg), [&](MCRegister part) { return !registers.isArtificial(part); }));
         return count;
     }
 
