@@ -138,7 +138,7 @@ Test(command, refuses_a_bad_backend_module) {
     expect_shell("TOY_FAULT=null racheck tables --backend $TOY", 2, "returned NULL");
     expect_shell("racheck tables --backend missing.so", 2, "no such file");
     expect_shell("racheck tables --backend ./good.s", 2, "cannot load the backend");
-    expect_shell("racheck tables --backend " COMMAND_DIR "/libracheck.so", 2, "does not export racheck_backend");
+    expect_shell("racheck tables --backend " BUILD_LINK "/libracheck.so", 2, "does not export racheck_backend");
     expect_shell("TOY_FAULT=no-op racheck --backend $TOY moves.s", 2, "moves.s:1: error: the backend's `parse`");
     expect_shell("TOY_FAULT=nonsense racheck --backend $TOY moves.s", 2, "moves.s:1: error: ");
 }
@@ -195,7 +195,7 @@ Test(command, what_it_prints_reads_back) {
 }
 
 Test(command, finds_its_modules_under_a_moved_prefix) {
-    expect_shell("mkdir -p a/" BIN_DIR " a/" MODULE_DIR "; cp $(command -v racheck) a/" BIN_DIR "; touch a/" MODULE_DIR
+    expect_shell("mkdir -p a/" BIN_DIR " a/" MODULE_DIR "; cp " BUILD_LINK "/racheck a/" BIN_DIR "; touch a/" MODULE_DIR
                  "/racheck-llvm.so\nmv a b; ln -s b/" BIN_DIR "/racheck link; ./link --print-plugin",
                  0, "/b/" MODULE_DIR "/racheck-llvm.so\n");
     if (shell("test -e " INSTALLED_MODULE_DIR)->status != 0)

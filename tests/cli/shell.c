@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static char *folder;
 static struct outcome latest;
@@ -13,7 +14,10 @@ void shell_enter(void) {
     char *path = formatted("%s:%s:%s", COMMAND_DIR, TESTS_DIR, inherited ? inherited : "/usr/bin:/bin");
     setenv("PATH", path, 1);
     free(path);
-    setenv("TOY", TESTS_DIR "/toy.so", 1);
+    char *link = formatted("%s/" BUILD_LINK, folder);
+    cr_assert_eq(symlink(COMMAND_DIR, link), 0);
+    free(link);
+    setenv("TOY", BUILD_LINK "/tests/cli/toy.so", 1);
     setenv("SOURCE", SOURCE_DIR, 1);
     /* Criterion's sandbox hands these to its workers, and they are not for the workers' children. */
     unsetenv("BXFI_MAP");

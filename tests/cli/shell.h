@@ -6,6 +6,9 @@
 
 #include <criterion/criterion.h>
 
+/* A link in that folder to the build folder, whose own path may hold spaces. */
+#define BUILD_LINK "./.build"
+
 void shell_enter(void);
 void shell_leave(void);
 

@@ -24,7 +24,8 @@ Test(execute, claims_always_run) {
 Test(execute, a_missing_module_is_named) {
     if (shell("test -e " INSTALLED_MODULE_DIR)->status == 0)
         cr_skip_test("an installed copy would be found");
-    expect_shell("cp $(command -v racheck) alone; ./alone true.ops", 3, "racheck-unicorn.so is not installed");
+    expect_shell("cp " BUILD_LINK "/racheck alone; env -u LD_LIBRARY_PATH ./alone true.ops", 3,
+                 "racheck-unicorn.so is not installed");
 }
 
 Test(execute, a_low_limit_on_address_space_is_named) {

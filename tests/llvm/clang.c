@@ -37,8 +37,8 @@ Test(clang, link_time_code_generation_is_checked) {
 Test(clang, the_corpus_of_pressure_is_proved) {
     static const char *const flags[] = {"-O2 -march=skylake-avx512", "-O0", "-O2 --target=aarch64-linux-gnu"};
     for (size_t i = 0; i < sizeof flags / sizeof flags[0]; i++)
-        expect_run(
-            0, "0 findings",
-            "$CLANG %s -ffreestanding -mllvm -racheck-strict -mllvm -racheck-stats -c $SOURCE/bench/corpus/numeric.c",
-            flags[i]);
+        expect_run(0, "0 findings",
+                   "$CLANG %s -ffreestanding -mllvm -racheck-strict -mllvm -racheck-stats -c "
+                   "\"$SOURCE\"/bench/corpus/numeric.c",
+                   flags[i]);
 }

@@ -11,7 +11,7 @@ if not llvm_tools[0].found()
 endif
 
 corrupt = shared_module('corrupt', 'corrupt.cpp', name_prefix: '', cpp_args: llvm_cpp_args, dependencies: llvm)
-llvm_test_args = ['-DLLVM_BIN_DIR="@0@"'.format(llvm_bin_dir), '-DCORRUPT="@0@"'.format(corrupt.full_path())]
+llvm_test_args = ['-DLLVM_BIN_DIR="@0@"'.format(llvm_bin_dir)]
 # A sanitized plugin needs its runtime loaded first, which stock tools do not do.
 preload = ''
 if get_option('b_sanitize').contains('address')

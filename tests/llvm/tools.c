@@ -2,7 +2,7 @@
 
 #include "ra/text.h"
 
-#define PLUGIN COMMAND_DIR "/racheck-llvm.so"
+#define PLUGIN BUILD_LINK "/racheck-llvm.so"
 #define HOSTED "env LD_PRELOAD=" PRELOAD " ASAN_OPTIONS=detect_leaks=0 "
 
 static void put_pressure(void) {

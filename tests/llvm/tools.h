@@ -15,4 +15,6 @@ void tools_enter(void);
 const struct outcome *expect_run(int status, const char *text, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+#define CORRUPT BUILD_LINK "/tests/llvm/corrupt.so"
+
 #endif
