@@ -41,6 +41,8 @@ static enum ra_status merge_and_format(const void *style, struct ra_report *repo
     if (status == RA_OK)
         status = ra_report_merge(report, &other);
     if (status == RA_OK)
+        status = keep(report, ra_format_details(report, style));
+    if (status == RA_OK)
         status = keep(report, ra_format_summary(report, style));
     if (status == RA_OK)
         status = keep(report, ra_format_report(report, style));
