@@ -108,7 +108,7 @@ group_rust() {
   done
 }
 
-# Vector units, long double, inline assembly and position-independent code.
+# Vector units, long double and inline assembly.
 group_extensions() {
   local -A choices=(
     [x86-64]="-march=skylake-avx512,-mprefer-vector-width=512 -march=haswell -march=diamondrapids"

@@ -124,12 +124,15 @@ static void doubt_simplifications(struct mir_pair *pair) {
 }
 
 /* NULL if the findings stand. */
-static const char *reason_to_doubt(struct mir_pair *pair, struct mir_doubts doubts) {
+static const char *reason_to_doubt(struct mir_pair *pair, struct mir_doubts doubts, const struct ra_report *report) {
     tally(pair, true);
     doubt_new_opcodes(pair);
     if (doubts.may_simplify)
         doubt_simplifications(pair);
     tally(pair, false);
+    /* What is computed from a doubtful use looks wrong too. */
+    if (report->unchecked.count)
+        mir_refuse(&pair->translation, "%s", report->unchecked.at[0].reason);
     if (doubts.foreign_pass)
         mir_refuse(&pair->translation, "the pass %s changes code in the middle of allocation", doubts.foreign_pass);
     return pair->translation.problem.length ? ra_text_string(&pair->translation.problem) : NULL;
@@ -155,7 +158,7 @@ enum ra_status mir_check_pair(struct mir_pair *pair, const struct mir_function *
         if (status != RA_OK)
             return status;
         report_overruns(pair, report);
-        reason = report->findings.count ? reason_to_doubt(pair, doubts) : NULL;
+        reason = report->findings.count ? reason_to_doubt(pair, doubts, report) : NULL;
     }
     if (reason) {
         struct ra_site site = mir_site(after, RA_NONE);

@@ -100,6 +100,15 @@ static bool was_taken_away(const struct opaque *op, uint32_t first_implicit, uin
     return op->view.opcode->facts.flags & MIR_ADJUSTED;
 }
 
+/* Some targets move instructions past a write to a register that they read implicitly: AMDGPU's pair $exec. */
+static struct ra_operand listed_use(const struct opaque *op, uint32_t reg, struct mir_extent extent) {
+    struct ra_operand use = ra_use(extent.place);
+    if (!op->translation->target->dialect->family && !op->is_ordered &&
+        ((extent.traits & MIR_IN_TUPLE) || mir_is_reserved(op->translation, reg)))
+        use.flags = RA_OPERAND_DOUBTFUL;
+    return use;
+}
+
 static void push_listed(struct opaque *op, const struct listed *listed, uint32_t first_implicit, bool are_defs) {
     struct mir_translation *translation = op->translation;
     for (uint32_t i = 0; i < listed->count; i++) {
@@ -110,7 +119,8 @@ static void push_listed(struct opaque *op, const struct listed *listed, uint32_t
         if (are_defs)
             mir_push(translation, mir_def(translation, &op->view, &operand, extent, op->upper));
         else
-            op->inputs[op->input_count++] = listed->undefined >> i & 1 ? ra_undef() : ra_use(extent.place);
+            op->inputs[op->input_count++] =
+                listed->undefined >> i & 1 ? ra_undef() : listed_use(op, operand.number, extent);
     }
 }
 
