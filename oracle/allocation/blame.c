@@ -171,10 +171,12 @@ static void keep_causes(struct ra_prover *prover) {
     struct ra_blame *blame = &prover->blame;
     struct ra_misread certain = {.refutation = RA_NONE};
     uint32_t kept = 0;
+    bool is_in_doubt = false;
     for (uint32_t i = 0; i < blame->misreads.count; i++) {
         struct ra_misread misread = blame->misreads.at[i];
         if (is_doubtful(prover, &misread)) {
             report_doubt(prover, &misread);
+            is_in_doubt = true;
             continue;
         }
         if (certain.refutation == RA_NONE)
@@ -183,7 +185,7 @@ static void keep_causes(struct ra_prover *prover) {
             blame->misreads.at[kept++] = misread;
     }
     /* A failed proof is never lost, wherever the blame went. */
-    if (!kept && certain.refutation != RA_NONE)
+    if (!kept && !is_in_doubt && certain.refutation != RA_NONE)
         blame->misreads.at[kept++] = certain;
     blame->misreads.count = kept;
 }

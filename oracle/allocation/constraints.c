@@ -7,6 +7,7 @@
 struct demand {
     const struct ra_function *function, *model_function;
     const struct ra_op *op, *model;
+    struct ra_effort *effort;
 };
 
 static bool overlap(const struct ra_function *function, struct ra_place a, struct ra_place b) {
@@ -100,7 +101,15 @@ static bool breaks(const struct demand *demand, struct ra_breach *breach) {
     const struct ra_operand *operands = &demand->function->operands.at[demand->op->defs];
     if (!demand->model->is_constrained)
         return false;
-    for (uint32_t i = 0; i < demand->op->clobbers - demand->op->defs; i++) {
+    uint32_t count = demand->op->clobbers - demand->op->defs;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!(asked[i].flags | asked[i].reg_class))
+            continue;
+        /* Searches through the operands and through a class are cheap, unless both are huge. */
+        uint32_t members =
+            asked[i].reg_class ? demand->function->vocabulary->classes.at[asked[i].reg_class - 1].member_count : 0;
+        if (!ra_spend(demand->effort, (count + members) / 8))
+            return false;
         if (operands[i].kind == RA_OPERAND_DEF && def_breaks(demand, i, breach))
             return true;
         if (asked[i].reg_class && has_place(&operands[i]) && !is_virtual(&operands[i]) &&
@@ -113,9 +122,10 @@ static bool breaks(const struct demand *demand, struct ra_breach *breach) {
     return false;
 }
 
-static bool pair_breaks(const struct ra_route *route, struct ra_step ops, struct ra_breach *breach) {
+static bool pair_breaks(const struct ra_route *route, struct ra_step ops, struct ra_breach *breach,
+                        struct ra_effort *effort) {
     const struct ra_function *after = route->function[RA_AFTER];
-    struct demand demand = {after, after, &after->ops.at[ops.op[RA_AFTER]], &after->ops.at[ops.op[RA_AFTER]]};
+    struct demand demand = {after, after, &after->ops.at[ops.op[RA_AFTER]], &after->ops.at[ops.op[RA_AFTER]], effort};
     if (ops.op[RA_BEFORE] != RA_NONE) {
         demand.model_function = route->function[RA_BEFORE];
         demand.model = &demand.model_function->ops.at[ops.op[RA_BEFORE]];
@@ -139,7 +149,7 @@ static bool suits_another_pure_op(const struct ra_route *route, uint32_t after_o
     for (struct ra_step ops = {{0, after_op}}; ops.op[RA_BEFORE] < before->ops.count; ops.op[RA_BEFORE]++) {
         struct ra_breach breach;
         if (before->ops.at[ops.op[RA_BEFORE]].kind == RA_OP_PURE && ra_compare_ops(route, ops) == RA_SAME_OP &&
-            !pair_breaks(route, ops, &breach))
+            !pair_breaks(route, ops, &breach, effort))
             return true;
     }
     return !ra_spend(effort, before->ops.count / 16);
@@ -153,7 +163,7 @@ static void check_pure_pairs(struct ra_constraints *constraints, const struct ra
         if (!ra_goal_matched_terms(equality, goal, &pair))
             continue;
         struct ra_step ops = {{values->terms.at[pair.term[RA_BEFORE]].op, values->terms.at[pair.term[RA_AFTER]].op}};
-        if (pair_breaks(equality->route, ops, &breach) &&
+        if (pair_breaks(equality->route, ops, &breach, values->effort) &&
             !suits_another_pure_op(equality->route, ops.op[RA_AFTER], values->effort))
             add_breach(constraints, &breach, values->effort);
     }
@@ -181,9 +191,9 @@ static void check_node(struct ra_constraints *constraints, const struct ra_route
         struct ra_step pair =
             after_ops[at].kind == RA_OP_ORDERED ? route->steps.at[step++] : (struct ra_step){{RA_NONE, at}};
         bool has_model = pair.op[RA_BEFORE] != RA_NONE && before_ops[pair.op[RA_BEFORE]].is_constrained;
-        if ((has_model && pair_breaks(route, pair, &breach)) ||
+        if ((has_model && pair_breaks(route, pair, &breach, effort)) ||
             (after_ops[at].is_constrained && !(has_model && ask_the_same(route, pair)) &&
-             pair_breaks(route, (struct ra_step){{RA_NONE, at}}, &breach)))
+             pair_breaks(route, (struct ra_step){{RA_NONE, at}}, &breach, effort)))
             add_breach(constraints, &breach, effort);
     }
 }

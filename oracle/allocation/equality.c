@@ -39,6 +39,7 @@ bool ra_equality_reset(struct ra_equality *equality, const struct ra_route *rout
     equality->values = values;
     equality->goals.count = equality->waiters.count = equality->refutations.count = 0;
     equality->stack.count = equality->touched.count = equality->failing.count = equality->outlines.count = 0;
+    equality->postponed.count = 0;
     ra_index_clear(&equality->other_goals);
     ra_substitution_reset(&equality->substitution);
     return ra_allocated(values->effort, ra_ids_fill(&equality->first_goal, values->values.count, RA_NONE));
@@ -53,6 +54,7 @@ void ra_equality_free(struct ra_equality *equality) {
     free(equality->refutations.at);
     free(equality->outlines.at);
     free(equality->stack.at);
+    free(equality->postponed.at);
     free(equality->touched.at);
     free(equality->failing.at);
 }
@@ -185,6 +187,12 @@ static void enqueue(struct ra_equality *equality, uint32_t number) {
     ra_allocated(equality->values->effort, (goal->state != IDLE || ra_vec_push(&equality->touched, number)) &&
                                                ra_vec_push(&equality->stack, number));
     goal->state = QUEUED;
+}
+
+/* Substitution can unroll a loop for ever, so it takes turns, and no refutation waits behind an endless descent. */
+static void postpone(struct ra_equality *equality, uint32_t number) {
+    equality->goals.at[number].state = QUEUED;
+    ra_allocated(equality->values->effort, ra_vec_push(&equality->postponed, number));
 }
 
 static bool is_pure_pair(const struct ra_equality *equality, const struct ra_goal *goal) {
@@ -420,7 +428,7 @@ static void expand_phi(struct ra_equality *equality, uint32_t number, struct ra_
         for (enum ra_side side = 0; side < RA_SIDES; side++)
             claim.slice[side].value = original_of(equality, goal.value[side]);
         if (require(equality, number, &claim, goal.mode | KIND_ONLY, RA_NONE))
-            enqueue(equality, number);
+            postpone(equality, number);
     } else {
         require_on_edges(equality, number, goal, rank);
     }
@@ -450,11 +458,30 @@ static void expand(struct ra_equality *equality, uint32_t number) {
     spread_refutations(equality);
 }
 
+/* `settled` is what an assumed goal becomes: proved if no work is left, and otherwise idle again. */
+static void end_search(struct ra_equality *equality, enum state settled) {
+    while (equality->touched.count) {
+        struct ra_goal *goal = &equality->goals.at[equality->touched.at[--equality->touched.count]];
+        if (goal->state == ASSUMED || goal->state == QUEUED)
+            goal->state = (uint8_t)settled;
+        if (goal->state != REFUTED)
+            goal->link = RA_NONE;
+    }
+    equality->waiters.count = equality->postponed.count = 0;
+}
+
 static void solve(struct ra_equality *equality, uint32_t root) {
     enum { COST_OF_A_GOAL = 4 };
+    uint32_t turn = 0;
     enqueue(equality, root);
-    while (equality->stack.count && ra_spend(equality->values->effort, COST_OF_A_GOAL)) {
-        uint32_t number = equality->stack.at[--equality->stack.count];
+    while (ra_spend(equality->values->effort, COST_OF_A_GOAL)) {
+        bool has_postponed = turn < equality->postponed.count;
+        if (!equality->stack.count && (!has_postponed || equality->goals.at[root].state == REFUTED)) {
+            end_search(equality, has_postponed ? IDLE : PROVED);
+            return;
+        }
+        uint32_t number =
+            equality->stack.count ? equality->stack.at[--equality->stack.count] : equality->postponed.at[turn++];
         struct ra_goal *goal = &equality->goals.at[number];
         if (goal->state != QUEUED)
             continue;
@@ -463,16 +490,6 @@ static void solve(struct ra_equality *equality, uint32_t root) {
         else
             goal->state = IDLE;
     }
-    if (!ra_may_go_on(equality->values->effort))
-        return;
-    while (equality->touched.count) {
-        struct ra_goal *goal = &equality->goals.at[equality->touched.at[--equality->touched.count]];
-        if (goal->state == ASSUMED)
-            goal->state = PROVED;
-        if (goal->state != REFUTED)
-            goal->link = RA_NONE;
-    }
-    equality->waiters.count = 0;
 }
 
 uint32_t ra_refute(struct ra_equality *equality, const struct ra_claim *claim) {

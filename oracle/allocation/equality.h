@@ -49,7 +49,7 @@ struct ra_equality {
     RA_VEC(struct ra_waiter) waiters;
     RA_VEC(struct ra_refutation) refutations;
     ra_ids outlines; /* by term; empty until there are more goals than terms */
-    ra_ids stack, touched, failing;
+    ra_ids stack, postponed, touched, failing;
 };
 
 /* Call once both sides are numbered. */

@@ -21,7 +21,11 @@ const char *ra_words(struct ra_wording *wording, const char *format, ...) {
 }
 
 const char *ra_place_words(struct ra_wording *wording, enum ra_side side, struct ra_place place) {
-    ra_print_place(&wording->text, wording->route->function[side], place);
+    const struct ra_function *function = wording->route->function[side];
+    if (ra_place_kind(place) == RA_PLACE_VIRTUAL && !place.offset &&
+        place.size == ra_place_size(function, (struct ra_place){.id = place.id}))
+        place.size = 0;
+    ra_print_place(&wording->text, function, place);
     return keep_text(wording);
 }
 

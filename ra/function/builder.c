@@ -260,11 +260,13 @@ static const char *sort_phi_inputs(struct ra_operand *inputs, uint32_t count) {
 }
 
 static const char *check_ties(const struct ra_function *function, const struct ra_op *op) {
-    for (uint32_t i = op->defs; i < op->inputs; i++) {
-        const struct ra_operand *def = &function->operands.at[i];
-        if ((def->flags & RA_OPERAND_TIED) && !ra_nth_use(function, op, def->link))
+    const struct ra_operand *operands = function->operands.at;
+    uint32_t use_count = 0;
+    for (uint32_t i = op->inputs; i < op->clobbers; i++)
+        use_count += operands[i].kind == RA_OPERAND_USE || operands[i].kind == RA_OPERAND_UNDEF;
+    for (uint32_t i = op->defs; i < op->inputs; i++)
+        if ((operands[i].flags & RA_OPERAND_TIED) && operands[i].link >= use_count)
             return "a def is tied to a use that the op does not have";
-    }
     return NULL;
 }
 

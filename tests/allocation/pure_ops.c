@@ -101,3 +101,16 @@ Test(pure_ops, commute_inside_a_loop) {
     expect_wrong_value(
         before, "r0, r1 = args; l:; pure commutative r2 = add r1, r0; r1 = copy r2; branch r2 -> l, e; e:; ret", NULL);
 }
+
+Test(pure_ops, a_refutation_is_found_beside_a_loop_that_unrolls_without_end) {
+    expect_wrong_value(
+        "branch -> b4; b2:; use %0; pure %0 = mix %6, %0; branch -> b4, b5; b4:; branch -> b2; b5:; ret",
+        "pure r2 = mix r9, r0; branch -> b4; b2:; [3] = copy r2; use r7; [1] = copy [3]; branch -> b11, b5;"
+        "b4:; branch -> b2; b5:; ret; b11:; r2 = copy [1]; r7 = copy [1]; jump -> b4",
+        "r7");
+}
+
+Test(pure_ops, doubt_about_an_input_does_not_become_a_fault_of_its_reader) {
+    struct outcome outcome = check_pair("pure %0 = f maybe r0; use %0", "pure r2 = f r1; use r2");
+    cr_expect_eq(outcome.verdict, RA_INCOMPLETE, "%s", outcome.text);
+}

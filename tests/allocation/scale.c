@@ -100,3 +100,13 @@ Test(scale, a_function_past_the_limit_on_work_is_unchecked) {
     expect_says(outcome, "limit on work");
     ra_text_free(&text);
 }
+
+Test(scale, constraints_count_towards_the_limit_on_work) {
+    struct ra_text text = {0};
+    for (int i = 0; i < SIZE; i++)
+        ra_text_printf(&text, "%stied(%d) %%%d", i ? ", " : "", i, i);
+    for (int i = 0; i < SIZE; i++)
+        ra_text_printf(&text, "%s%%%d", i ? ", " : " = wide ", i);
+    cr_expect_eq(check_pair(text.at, text.at).verdict, RA_INCOMPLETE);
+    ra_text_free(&text);
+}
