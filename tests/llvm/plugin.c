@@ -55,14 +55,13 @@ Test(plugin, proves_code_that_unwinds) {
 }
 
 Test(plugin, a_lane_that_had_no_value_before_coalescing_may_be_lost) {
-    put_file("lanes.ll", "define void @f(ptr %p) {\n"
-                         "  %all = load <6 x half>, ptr %p, align 4\n"
-                         "  %a = shufflevector <6 x half> %all, <6 x half> poison, <2 x i32> <i32 0, i32 3>\n"
-                         "  %b = shufflevector <6 x half> %all, <6 x half> poison, <2 x i32> <i32 1, i32 4>\n"
-                         "  %c = shufflevector <6 x half> %all, <6 x half> poison, <2 x i32> <i32 2, i32 5>\n"
-                         "  %ab = fadd <2 x half> %a, %b\n"
-                         "  %abc = fmul <2 x half> %ab, %c\n"
-                         "  store <2 x half> %abc, ptr %p\n"
+    put_file("lanes.ll", "define void @pick(ptr %from, ptr %to) {\n"
+                         "  %row = load <5 x half>, ptr %from, align 4\n"
+                         "  %x = shufflevector <5 x half> %row, <5 x half> poison, <2 x i32> <i32 0, i32 3>\n"
+                         "  %y = shufflevector <5 x half> %row, <5 x half> poison, <2 x i32> <i32 1, i32 0>\n"
+                         "  %d = fsub <2 x half> %x, %y\n"
+                         "  %e = fmul <2 x half> %d, %y\n"
+                         "  store <2 x half> %e, ptr %to\n"
                          "  ret void\n"
                          "}\n");
 #define LANES "-mtriple=thumbv8.1m.main-none-eabi -mattr=+mve.fp lanes.ll"
