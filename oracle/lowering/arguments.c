@@ -22,6 +22,10 @@ static ra_mask live_in(const struct ra_code_checker *checker, const struct ra_bo
     return reads_of(checker, body, node) | (node->live_out & ~ended);
 }
 
+ra_mask ra_live_at_entry(const struct ra_code_checker *checker, const struct ra_body *body) {
+    return live_in(checker, body, body->nodes.at);
+}
+
 bool ra_find_live_registers(struct ra_code_checker *checker, struct ra_body *body) {
     ra_ids *work = &checker->work;
     if (!ra_got_memory(checker, ra_vec_resize(work, body->nodes.count)))
@@ -89,6 +93,40 @@ static ra_mask below_in_run(const struct ra_machine *machine, ra_mask registers)
     return below;
 }
 
+/* The two words of a wide result, as bits of a mask. */
+enum { LOW_WORD = 1, HIGH_WORD = 2 };
+
+/* Follows what would show the second result register to be a temporary: it is an address or a loop's counter, or the
+ * first is an address or is computed from it. */
+static void follow_high_word(const struct ra_code_checker *checker, const struct ra_node *node,
+                             struct ra_history *history) {
+    const struct ra_machine *machine = &checker->machine;
+    const struct ra_action *action = ra_action_of(&checker->before, node);
+    bool counts = false;
+    for (uint32_t i = 0; i < action->move_count; i++) {
+        const struct ra_move *move = &checker->before.moves.at[action->first_move + i];
+        history->not_address &= ra_accesses_memory(move) ? ~ra_mask_of(machine, move->from) : ~(ra_mask)0;
+        counts |= move->kind == RA_MOVE_ADD && move->reg == move->from && ra_mask_of(machine, move->reg) == HIGH_WORD &&
+                  ((action->writes & node->live_out & machine->status) || (action->flags & RA_MEANS_WRITES_BACK));
+    }
+    history->not_address |= action->writes & ~(action->flags & RA_MEANS_WRITES_BACK ? action->reads : 0);
+    if (ra_node_is(&checker->before, node, RA_FLOW_CALL))
+        history->beside_high = node->live_out & HIGH_WORD ? ~(ra_mask)0 : 0;
+    else if (action->writes & HIGH_WORD)
+        history->beside_high = counts ? 0 : ~(ra_mask)0;
+    else if (action->reads & ~machine->status & (HIGH_WORD | ~history->beside_high))
+        history->beside_high &= ~action->writes;
+    else if (history->beside_high)
+        history->beside_high |= action->writes;
+}
+
+static ra_mask plausible_high_word(const struct ra_machine *machine, const struct ra_history *history) {
+    const ra_mask both = LOW_WORD | HIGH_WORD;
+    bool is_made = (history->beside_high & history->not_address & ~may_be(history, PAST(GONE)) & both) == both;
+    bool is_passed_on = (must_be(history, PAST(RESULT)) & both) == both;
+    return is_made || is_passed_on ? HIGH_WORD & ~machine->run_starts : 0;
+}
+
 static void advance(const struct ra_code_checker *checker, const struct ra_node *node, struct ra_history *history,
                     bool with_writes) {
     const struct ra_body *body = &checker->before;
@@ -101,6 +139,7 @@ static void advance(const struct ra_code_checker *checker, const struct ra_node 
     put_in_state(history, read, action->defines || ra_node_tail_calls(body, node) ? RA_PAST_CONSUMED : RA_PAST_TESTED);
     if (!with_writes)
         return;
+    follow_high_word(checker, node, history);
     if (action->defines_virtual)
         put_in_state(history, must_be(history, PAST(RESULT)), RA_PAST_GONE);
     put_in_state(history, action->clobbers, RA_PAST_GONE);
@@ -112,8 +151,11 @@ static void advance(const struct ra_code_checker *checker, const struct ra_node 
 }
 
 static bool merge(struct ra_history *into, const struct ra_history *from) {
-    ra_mask added = from->written & ~into->written;
+    ra_mask added = (from->written & ~into->written) | (from->beside_high & ~into->beside_high) |
+                    (from->not_address & ~into->not_address);
     into->written |= from->written;
+    into->beside_high |= from->beside_high;
+    into->not_address |= from->not_address;
     for (enum ra_past past = 0; past < RA_PAST_COUNT; past++) {
         added |= from->may[past] & ~into->may[past];
         into->may[past] |= from->may[past];
@@ -126,7 +168,7 @@ static bool trace_histories(struct ra_code_checker *checker) {
     if (!ra_vec_resize(&checker->histories, body->nodes.count) || !ra_ids_fill(&checker->work, 1, 0))
         return false;
     struct ra_history *histories = memset(checker->histories.at, 0, body->nodes.count * sizeof *histories);
-    histories[0].may[RA_PAST_ENTRY] = ~(ra_mask)0;
+    histories[0].may[RA_PAST_ENTRY] = histories[0].not_address = ~(ra_mask)0;
     while (checker->work.count) {
         uint32_t index = checker->work.at[--checker->work.count];
         const struct ra_node *node = &body->nodes.at[index];
@@ -152,13 +194,13 @@ static void infer_call(const struct ra_code_checker *checker, const struct ra_hi
     ra_mask passed_on = may_be(history, PAST(RESULT)) & 1, plausible = 0;
     if (body->has_virtuals) {
         node->definite = history->written;
-        passed_on |= may_be(history, PAST(ENTRY)) & below_in_run(machine, live_in(checker, body, body->nodes.at));
+        passed_on |= may_be(history, PAST(ENTRY)) & below_in_run(machine, ra_live_at_entry(checker, body));
     } else {
         ra_mask present = ~may_be(history, PAST(GONE));
         node->definite =
             present & (may_be(history, PAST(SET)) | (must_be(history, PAST(SHARED)) & machine->run_starts));
         plausible = present & (must_be(history, PAST(SET) | PAST(SHARED) | PAST(INCIDENTAL) | PAST(TESTED)) |
-                               (must_be(history, ~PAST(CONSUMED) & ~PAST(RESULT)) & first_run(machine)) |
+                               ((must_be(history, ~PAST(RESULT)) | history->written) & first_run(machine)) |
                                (history->written & machine->run_starts) | 1);
         /* A result of two words may be passed on whole. */
         passed_on |= must_be(history, PAST(RESULT)) & first_run(machine) & (passed_on ? ~(ra_mask)0 : 0);
@@ -186,7 +228,7 @@ static void infer_return(const struct ra_code_checker *checker, const struct ra_
         node->definite = (set & firsts) | must_be(history, PAST(SET));
         if (!(node->definite & machine->run_starts))
             node->definite |= unread & clean & firsts;
-        node->doubtful = unread & clean & ~may_be(history, PAST(ENTRY));
+        node->doubtful = (unread & clean & ~may_be(history, PAST(ENTRY))) | plausible_high_word(machine, history);
         if (!(node->definite & machine->run_starts))
             node->doubtful |= (history->written & firsts) | 1;
     }

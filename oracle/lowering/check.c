@@ -19,8 +19,8 @@ static void free_body(struct ra_body *body) {
     ra_lists_free(&body->predecessors);
     ra_index_free(&body->word_index);
     ra_text_free(&body->described);
-    void *arrays[] = {body->actions.at,    body->fields.at,       body->moves.at, body->nodes.at,
-                      body->successors.at, body->node_of_step.at, body->words.at, body->escapes.at};
+    void *arrays[] = {body->actions.at,      body->fields.at, body->moves.at,   body->nodes.at,     body->successors.at,
+                      body->node_of_step.at, body->words.at,  body->escapes.at, body->parameters.at};
     for (size_t i = 0; i < RA_COUNT_OF(arrays); i++)
         free(arrays[i]);
 }
@@ -45,6 +45,7 @@ void ra_code_checker_free(struct ra_code_checker *checker) {
     free_body(&checker->after);
     ra_prover_free(checker->prover);
     ra_index_free(&checker->wide_virtuals);
+    ra_index_free(&checker->met_virtuals);
     void *arrays[] = {checker->machine.registers.at,
                       checker->layout.handed_on.at,
                       checker->scratch_op,
@@ -114,7 +115,8 @@ static uint32_t next_computation(const struct ra_code_checker *checker, const st
         const struct ra_node *node = &body->nodes.at[at];
         bool computes = ra_node_is(body, node, RA_FLOW_NEXT) && !ra_is_plain_moves(checker, body, node) &&
                         (ra_action_of(body, node)->has_inputs || !(ra_action_of(body, node)->flags & RA_MEANS_PURE));
-        if (node->frame.reached && (computes || node->kind == RA_NODE_TEST || ra_node_is(body, node, RA_FLOW_CALL)))
+        bool tests = node->kind == RA_NODE_TEST && !node->outcome_bit;
+        if (node->frame.reached && (computes || tests || ra_node_is(body, node, RA_FLOW_CALL)))
             break;
     }
     return at;
@@ -232,8 +234,9 @@ static bool check(struct ra_code_checker *checker, struct ra_report *report) {
     if (!checker->prover)
         checker->prover = ra_prover_new();
     checker->is_lowered = ra_got_memory(checker, checker->prover) && ra_lay_out_stack(checker) &&
-                          ra_infer_arguments(checker) && choose_order(checker) && ra_emit(checker, &checker->before) &&
-                          ra_emit(checker, &checker->after);
+                          ra_infer_arguments(checker) && ra_check_widths(checker) && ra_find_dropped_tests(checker) &&
+                          choose_order(checker) && ra_find_parameters(checker, &checker->before) &&
+                          ra_find_parameters(checker, &checker->after) && ra_emit_pair(checker);
     return checker->is_lowered && prove(checker, report);
 }
 

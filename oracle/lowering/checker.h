@@ -22,7 +22,7 @@ struct ra_action {
     uint16_t result_size, first_use_size;
     uint8_t condition_reads, status_reads, status_writes;
     bool has_inputs; /* it reads a register that it does not write in place */
-    bool defines, defines_virtual, names_stack_pointer;
+    bool defines, defines_virtual, names_stack_pointer, has_literal;
 };
 
 enum ra_node_kind {
@@ -49,6 +49,7 @@ struct ra_node {
     uint32_t step, first_successor, successor_count;
     uint32_t block; /* the block that it starts, or RA_NONE */
     enum ra_node_kind kind;
+    uint32_t outcome_bit; /* of a test that the after side has dropped, its bit in the checker's `outcomes`; else 0 */
     struct ra_frame_state frame;
     ra_mask live_out;
     ra_mask definite, doubtful; /* on the before side, what a call or a return reads by convention */
@@ -70,6 +71,9 @@ enum ra_past {
 struct ra_history {
     ra_mask may[RA_PAST_COUNT];
     ra_mask written; /* by one of the function's own ops, whatever has read it since */
+    /* On some path, the second word of a result may have been made, and these hold nothing computed from it. */
+    ra_mask beside_high;
+    ra_mask not_address; /* on some path, its value has been the base of no load or store */
 };
 
 enum ra_word_flag {
@@ -87,6 +91,14 @@ struct ra_word {
     ra_mask saves;
 };
 
+/* A virtual register that is read before anything defines it. */
+struct ra_parameter {
+    ra_reg reg;
+    uint32_t size, step;
+    bool is_bound;
+    struct ra_place source; /* if so, what holds its value at entry */
+};
+
 /* One side of an allocation. */
 struct ra_body {
     const struct ra_code *code;
@@ -95,6 +107,7 @@ struct ra_body {
     RA_VEC(struct ra_field) fields;
     RA_VEC(struct ra_move) moves;
     bool has_virtuals;
+    RA_VEC(struct ra_parameter) parameters;
     uint32_t spill_slots; /* those that ops name by number */
 
     RA_VEC(struct ra_node) nodes; /* the entry is first, and the end last */
@@ -137,6 +150,8 @@ struct ra_code_checker {
     bool is_lowered;
     struct ra_layout layout;
     bool keeps_order; /* pure ops that have inputs are paired in order, like any other */
+    uint32_t dropped_tests,
+        outcomes; /* a bit for each test that only the before side has, set in the second if it fails */
     ra_mask call_reads, exit_reads, call_results;
     ra_mask preserved, compared; /* at each exit: must hold their entry value, or what they hold on the before side */
 
@@ -150,6 +165,7 @@ struct ra_code_checker {
     void *scratch_op;
     ra_ids work, later, marks;
     struct ra_index wide_virtuals; /* fields, by the virtual register that they hold */
+    struct ra_index met_virtuals;  /* their numbers */
     RA_VEC(struct ra_operand) operands;
     RA_VEC(struct ra_history) histories;
 };
@@ -171,7 +187,15 @@ bool ra_find_live_registers(struct ra_code_checker *checker, struct ra_body *bod
 bool ra_survey_stack(struct ra_code_checker *checker, struct ra_body *body);
 bool ra_lay_out_stack(struct ra_code_checker *checker);
 bool ra_infer_arguments(struct ra_code_checker *checker);
+bool ra_check_widths(struct ra_code_checker *checker);
+bool ra_find_dropped_tests(struct ra_code_checker *checker);
+bool ra_find_parameters(struct ra_code_checker *checker, struct ra_body *body);
 bool ra_emit(struct ra_code_checker *checker, struct ra_body *body);
+/* Emits both sides, in the reading of the before side that the report is to be about. */
+bool ra_emit_pair(struct ra_code_checker *checker);
+
+/* The watched registers that are read on some path from the entry before they are written. */
+ra_mask ra_live_at_entry(const struct ra_code_checker *checker, const struct ra_body *body);
 
 static inline const struct ra_cfg_op *ra_step_of(const struct ra_body *body, const struct ra_node *node) {
     return &body->graph.steps.at[node->step];
@@ -195,6 +219,10 @@ static inline bool ra_node_tail_calls(const struct ra_body *body, const struct r
 
 static inline bool ra_node_exits(const struct ra_body *body, const struct ra_node *node) {
     return ra_node_is(body, node, RA_FLOW_RETURN) || ra_node_tail_calls(body, node);
+}
+
+static inline bool ra_accesses_memory(const struct ra_move *move) {
+    return move->kind == RA_MOVE_LOAD || move->kind == RA_MOVE_STORE;
 }
 
 /* Whether more than one reached node leads to it, or the entry does too. */

@@ -121,6 +121,28 @@ static bool keep_moves(struct ra_code_checker *checker, struct ra_body *body, st
     return true;
 }
 
+/* The widest field that holds a virtual register, or RA_NONE. */
+static uint32_t widest_field(const struct ra_code_checker *checker, const struct ra_body *body, ra_reg reg) {
+    uint32_t widest = RA_NONE;
+    struct ra_probe probe = ra_index_probe(&checker->wide_virtuals, XXH3_64bits(&reg, sizeof reg));
+    for (uint32_t id; (id = ra_index_next(&checker->wide_virtuals, &probe)) != RA_NONE;)
+        if (body->fields.at[id].reg == reg && (widest == RA_NONE || id > widest))
+            widest = id;
+    return widest;
+}
+
+static void widen_literal(struct ra_code_checker *checker, const struct ra_body *body) {
+    struct ra_op_view *view = &checker->view;
+    struct ra_field *field = view->effect.fields;
+    uint32_t widest = view->meaning.literal_size && view->effect.count == 1 && ra_is_virtual(field->reg)
+                          ? widest_field(checker, body, field->reg)
+                          : RA_NONE;
+    if (widest == RA_NONE || view->meaning.literal_size != ra_field_size(&checker->machine, *field))
+        return;
+    field->reg_class = body->fields.at[widest].reg_class;
+    view->meaning.literal_size = ra_field_size(&checker->machine, *field);
+}
+
 static bool decode_op(struct ra_code_checker *checker, struct ra_body *body, uint32_t step) {
     const void *op = body->graph.steps.at[step].item->op;
     const struct ra_meaning *meaning = &checker->view.meaning;
@@ -134,13 +156,17 @@ static bool decode_op(struct ra_code_checker *checker, struct ra_body *body, uin
                           ra_step_text(body, step));
     ra_ask_meaning(&checker->view, checker->backend, op);
     ra_name identity = 0;
-    if (!check_meaning(checker) || !ra_identify(checker, body, step, &identity))
+    if (!check_meaning(checker))
+        return false;
+    widen_literal(checker, body);
+    if (!ra_identify(checker, body, step, &identity))
         return false;
     body->actions.at[step] = (struct ra_action){
         .identity = identity,
         .condition =
             meaning->condition ? ra_intern(checker->vocabulary, meaning->condition, strlen(meaning->condition)) : 0,
         .flags = (uint16_t)meaning->flags,
+        .has_literal = meaning->has_literal,
         .result_size = meaning->result_size,
         .first_use_size = meaning->first_use_size,
         .condition_reads = meaning->condition_reads,
@@ -148,16 +174,6 @@ static bool decode_op(struct ra_code_checker *checker, struct ra_body *body, uin
         .status_writes = meaning->status_writes};
     return ra_got_memory(checker,
                          keep_fields(checker, body, step) && keep_moves(checker, body, &body->actions.at[step]));
-}
-
-/* The widest field that holds a virtual register, or RA_NONE. */
-static uint32_t widest_field(const struct ra_code_checker *checker, const struct ra_body *body, ra_reg reg) {
-    uint32_t widest = RA_NONE;
-    struct ra_probe probe = ra_index_probe(&checker->wide_virtuals, XXH3_64bits(&reg, sizeof reg));
-    for (uint32_t id; (id = ra_index_next(&checker->wide_virtuals, &probe)) != RA_NONE;)
-        if (body->fields.at[id].reg == reg && (widest == RA_NONE || id > widest))
-            widest = id;
-    return widest;
 }
 
 static void widen_fields(const struct ra_code_checker *checker, struct ra_body *body, const struct ra_action *action) {
@@ -174,7 +190,6 @@ static void widen_fields(const struct ra_code_checker *checker, struct ra_body *
 
 /* A load or store may not say how wide its virtual register is, as in `vldr %0, [r0]`. The other ops then do. */
 static bool settle_widths(struct ra_code_checker *checker, struct ra_body *body) {
-    ra_index_clear(&checker->wide_virtuals);
     for (uint32_t i = 0; i < body->fields.count; i++) {
         struct ra_field field = body->fields.at[i];
         uint32_t widest = ra_is_virtual(field.reg) ? widest_field(checker, body, field.reg) : i;
@@ -182,12 +197,13 @@ static bool settle_widths(struct ra_code_checker *checker, struct ra_body *body)
                                            : ra_field_size(&checker->machine, body->fields.at[widest]);
         if (ra_field_size(&checker->machine, field) > known &&
             !ra_index_add(&checker->wide_virtuals, XXH3_64bits(&field.reg, sizeof field.reg), i))
-            return false;
+            return ra_got_memory(checker, false);
     }
     for (uint32_t step = 0; checker->wide_virtuals.count && step < body->actions.count; step++) {
         const struct ra_action *action = &body->actions.at[step];
-        if (action->move_count == 1 && (body->moves.at[action->first_move].kind == RA_MOVE_LOAD ||
-                                        body->moves.at[action->first_move].kind == RA_MOVE_STORE))
+        if (action->has_literal && !decode_op(checker, body, step))
+            return false;
+        if (action->move_count == 1 && ra_accesses_memory(&body->moves.at[action->first_move]))
             widen_fields(checker, body, action);
     }
     return true;
@@ -195,7 +211,9 @@ static bool settle_widths(struct ra_code_checker *checker, struct ra_body *body)
 
 bool ra_decode(struct ra_code_checker *checker, struct ra_body *body) {
     body->fields.count = body->moves.count = body->spill_slots = 0;
+    body->parameters.count = 0;
     body->has_virtuals = false;
+    ra_index_clear(&checker->wide_virtuals);
     if (body->code->count > RA_MAX_FUNCTION_OPS) {
         checker->status = ra_fail(&checker->error, RA_BAD_INPUT, body->code->line, "a function has more than %u ops",
                                   RA_MAX_FUNCTION_OPS);
@@ -212,7 +230,7 @@ bool ra_decode(struct ra_code_checker *checker, struct ra_body *body) {
         checker->error.line = ra_item_line(body->code, body->graph.symbols.ops.at[step]);
         return false;
     }
-    if (body->has_virtuals && !ra_got_memory(checker, settle_widths(checker, body)))
+    if (body->has_virtuals && !settle_widths(checker, body))
         return false;
     return checker->machine.watches_all_it_must ||
            ra_give_up(checker, body, RA_NONE, "the backend has more than %d argument and callee-saved registers",

@@ -126,6 +126,9 @@ static void emit_computation(struct ra_emitter *emitter) {
         gather_outputs(emitter);
         gather_flags(emitter, RA_OPERAND_DEF, splits_flags ? 0 : action->status_writes);
         gather_inputs(emitter);
+        /* Its identity may leave the width to its register. */
+        if (action->move_count && ra_accesses_memory(&emitter->body->moves.at[action->first_move]))
+            ra_gather(emitter, ra_immediate(emitter->body->moves.at[action->first_move].size));
         bool floats = is_pure && !(emitter->checker->keeps_order && action->has_inputs);
         ra_emit_op(emitter, floats ? RA_OP_PURE : RA_OP_ORDERED, order_flags(action), action->identity);
     }
@@ -261,6 +264,9 @@ static void emit_node(struct ra_emitter *emitter) {
     if (node->kind == RA_NODE_END) {
         gather_by_convention(emitter, emitter->checker->exit_reads);
         ra_emit_op(emitter, RA_OP_ORDERED, 0, ra_named(emitter, "end"));
+    } else if (node->outcome_bit) {
+        ra_gather(emitter, target(emitter, (emitter->checker->outcomes & node->outcome_bit) != 0));
+        ra_emit_op(emitter, RA_OP_JUMP, 0, 0);
     } else if (node->kind == RA_NODE_TEST) {
         gather_flags(emitter, RA_OPERAND_USE, action_of(emitter)->condition_reads);
         ra_gather(emitter, target(emitter, 0));
@@ -320,6 +326,14 @@ static void emit_prologue(struct ra_emitter *emitter) {
         ra_gather(emitter, ra_use(whole(emitter, machine->convention.link_register)));
         ra_emit_op(emitter, RA_OP_COPY, 0, 0);
     }
+    for (uint32_t i = 0; i < emitter->body->parameters.count; i++) {
+        const struct ra_parameter *parameter = &emitter->body->parameters.at[i];
+        if (!parameter->is_bound)
+            continue;
+        ra_gather(emitter, ra_def(ra_place_of(machine, parameter->reg, 0, parameter->size)));
+        ra_gather(emitter, ra_use(parameter->source));
+    }
+    ra_emit_op(emitter, RA_OP_COPY, 0, 0);
     if (machine->convention.stack_pointer != RA_NO_REGISTER)
         ra_emit_address(emitter, whole(emitter, machine->convention.stack_pointer), 0);
     ra_gather(emitter, ra_target(emitter->body->nodes.at[0].block));

@@ -158,6 +158,39 @@ static bool check_new_words(struct ra_code_checker *checker) {
     return true;
 }
 
+/* Sums up the loads and stores that the oracle takes for ordinary ops, and notes one through a frame pointer. */
+static uint64_t sum_accesses(const struct ra_code_checker *checker, const struct ra_body *body, uint32_t *framed) {
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < body->nodes.count; i++) {
+        const struct ra_node *node = &body->nodes.at[i];
+        const struct ra_action *action = ra_action_of(body, node);
+        if (!node->frame.reached || node->kind != RA_NODE_OP || !action->move_count)
+            continue;
+        const struct ra_move *move = &body->moves.at[action->first_move];
+        int32_t address = 0;
+        if (!ra_accesses_memory(move) || ra_is_plain_moves(checker, body, node))
+            continue;
+        sum += XXH3_64bits(&action->identity, sizeof action->identity);
+        if ((ra_mask_of(&checker->machine, move->from) & checker->machine.callee_saved) &&
+            ra_known_address(checker, &node->frame, move, &address))
+            *framed = ra_min(*framed, node->step);
+    }
+    return sum;
+}
+
+/* Once an address has escaped, a frame pointer is a pointer like any other, and a spill through it looks like a store.
+ */
+static bool check_frame_pointer(struct ra_code_checker *checker) {
+    uint32_t old = RA_NONE, fresh = RA_NONE;
+    if (!checker->before.escapes.count ||
+        sum_accesses(checker, &checker->before, &old) == sum_accesses(checker, &checker->after, &fresh) ||
+        fresh == RA_NONE)
+        return true;
+    return ra_give_up(checker, &checker->after, fresh,
+                      "the loads and stores have changed, and those through a frame pointer may be spills or may reach "
+                      "an object whose address is taken");
+}
+
 static bool lay_out_after(struct ra_code_checker *checker, int32_t old_top) {
     const struct ra_body *before = &checker->before;
     struct ra_body *after = &checker->after;
@@ -175,7 +208,7 @@ static bool lay_out_after(struct ra_code_checker *checker, int32_t old_top) {
         return ra_give_up(checker, after, RA_NONE, "the objects on the stack whose address is taken were rearranged");
     if (checker->layout.memory_size && old_top + shift > checker->layout.fixed_from)
         return ra_give_up(checker, after, RA_NONE, "an object on the stack may now reach into the caller's frame");
-    return check_new_words(checker);
+    return check_frame_pointer(checker) && check_new_words(checker);
 }
 
 static bool list_handed_on(struct ra_code_checker *checker, const struct ra_body *body) {

@@ -8,6 +8,8 @@ library_sources += files(
   'machine.c',
   'moves.c',
   'nodes.c',
+  'readings.c',
   'stack.c',
   'survey.c',
+  'virtuals.c',
 )

@@ -38,8 +38,7 @@ static struct ra_place moved_part(const struct ra_emitter *emitter, const struct
 }
 
 static bool accesses_stack(const struct ra_emitter *emitter, const struct ra_move *move, int32_t *address) {
-    return (move->kind == RA_MOVE_LOAD || move->kind == RA_MOVE_STORE) &&
-           ra_known_address(emitter->checker, &emitter->node->frame, move, address);
+    return ra_accesses_memory(move) && ra_known_address(emitter->checker, &emitter->node->frame, move, address);
 }
 
 static bool accesses_memory(const struct ra_emitter *emitter, const struct ra_move *move, int32_t *address) {

@@ -80,6 +80,8 @@ Test(lowering, arguments) {
     const char *f = "mov %0, r0; mov %1, r1; mov r0, %1; mov r1, %0; b g";
     right(f, "mov r2, r0; mov r0, r1; mov r1, r2; b g");
     wrong(f, "mov r0, r1; mov r1, r0; b g");
+    unchecked("ldr r1, [r0]; adds r0, r1, #4; b g", "ldr r2, [r0]; adds r0, r2, #4; b g");
+    right("ldr ip, [r0]; add r0, ip, #4; b g", "ldr r0, [r0]; adds r0, #4; b g");
     unchecked("adds r3, r0, #1; muls r0, r3, r0; b g", "adds r1, r0, #1; muls r0, r1, r0; b g");
     right("adds r3, r0, #1; muls r0, r3, r0; b g @ r0", "adds r1, r0, #1; muls r0, r1, r0; b g");
     wrong("adds r3, r0, #1; muls r0, r3, r0; b g @ r0,r1", "adds r1, r0, #1; muls r0, r1, r0; b g");
@@ -198,4 +200,67 @@ Test(lowering, without_meaning_only_a_renaming_is_proved) {
         ra_report_free(report);
     }
     ra_code_checker_free(checker);
+}
+
+Test(lowering, the_high_word_of_a_result_that_is_also_read) {
+    const char *f = "adds r0, r0, r2; adc r1, r1, r3; cmp r1, #0; bx lr";
+    right(f, "adds r0, r0, r2; adc r3, r1, r3; cmp r3, #0; mov r1, r3; bx lr");
+    unchecked(f, "adds r0, r0, r2; adc r3, r1, r3; cmp r3, #0; bx lr");
+    unchecked("umull r0, r1, r0, r1; eor r3, r0, r1; str r3, [r2]; bx lr",
+              "umull r0, ip, r0, r1; eor r3, r0, ip; str r3, [r2]; bx lr");
+    unchecked("cbz r2, out; adds r0, r0, r2; adc r1, r1, r3; out: bx lr",
+              "cbz r2, out; adds r0, r0, r2; adc r3, r1, r3; out: bx lr");
+    unchecked("push {r4, lr}; bl g; pop {r4, pc}", "push {r4, lr}; bl g; pop {r1, pc}");
+    right("ldr r1, [r0]; adds r1, #1; str r1, [r0]; bx lr", "ldr r2, [r0]; adds r2, #1; str r2, [r0]; bx lr");
+    right("ldr r1, [r0]; lsls r2, r1, #1; adds r0, r2, #1; bx lr",
+          "ldr r3, [r0]; lsls r2, r3, #1; adds r0, r2, #1; bx lr");
+    right("ldr r1, =x; adds r0, #1; str r0, [r1]; bx lr", "ldr r2, =x; adds r0, #1; str r0, [r2]; bx lr");
+}
+
+Test(lowering, virtual_registers_as_parameters) {
+    const char *f = "add %2, %0, %1; mul %3, %2, %0; mov r0, %3; bx lr";
+    const char *loop = "mov %2, #0; l: ldr %3, [%0], #4; add %2, %3; subs %1, #1; bne l; mov r0, %2; bx lr";
+    right(f, f);
+    right(f, "add r2, r0, r1; mul r0, r2, r0; bx lr");
+    right(f, "add r2, r0, r1; mul r0, r2, r1; bx lr");
+    right(f, "ldr r1, [sp]; add r2, r0, r1; mul r0, r2, r0; bx lr");
+    unchecked(f, "add r0, r0, r1; mul r0, r0, r0; bx lr");
+    unchecked(f, "add r2, r0, r0; mul r0, r2, r0; bx lr");
+    wrong(f, "add r2, r0, r1; mul r1, r2, r0; bx lr");
+    right(loop, "movs r2, #0; l: ldr r3, [r0], #4; add r2, r3; subs r1, #1; bne l; mov r0, r2; bx lr");
+    unchecked(loop, "movs r1, #0; mov r2, r1; l: ldr r3, [r0], #4; add r2, r3; subs r1, #1; bne l; mov r0, r2; bx lr");
+    right("vadd.f64 %2, %0, %1; vmov.f64 d0, %2; bx lr", "vadd.f64 d0, d0, d1; bx lr");
+    right("cbz r0, use; ldr %0, [r0]; use: str %0, [r1]; bx lr",
+          "movs r2, #1; cbz r0, use; ldr r2, [r0]; use: str r2, [r1]; bx lr");
+}
+
+Test(lowering, a_conditional_copy_that_is_coalesced) {
+    const char *f = "mov %0, r0; mov %1, %0; cmp r1, #0; it eq; moveq %1, %0; add %2, %1, #1; mov r0, %2; bx lr";
+    const char *needed = "mov %0, r0; mov %1, r2; cmp r1, #0; it eq; moveq %1, %0; add %2, %1, #1; mov r0, %2; bx lr";
+    right(f, "cmp r1, #0; adds r0, #1; bx lr");
+    right(f, "cmp r1, #0; it eq; moveq r0, r0; adds r0, #1; bx lr");
+    wrong(needed, "cmp r1, #0; adds r0, #1; bx lr");
+    wrong(needed, "cmp r1, #0; adds r0, r2, #1; bx lr");
+    changed("cmp r1, #0; it eq; streq r0, [r2]; bx lr", "cmp r1, #0; bx lr");
+    unchecked("mov %0, r0; mov %1, r0; l: cmp r1, #9; it eq; moveq %1, %0; str %1, [r2]; subs r1, #1; bne l; bx lr",
+              "l: cmp r1, #9; str r0, [r2]; subs r1, #1; bne l; bx lr");
+}
+
+Test(lowering, doubles_whose_ops_do_not_give_their_width) {
+    const char *f = "vldr %0, k; vmov.f64 %1, d0; vadd.f64 %2, %0, %1; vmov d0, %2; bx lr; k: .word 1, 2";
+    right(f, "vldr d1, k; vadd.f64 d0, d1, d0; bx lr; k: .word 1, 2");
+    wrong(f, "vldr d1, k; vadd.f64 d0, d1, d0; bx lr; k: .word 1, 3");
+    wrong(f, "vldr d0, k; vadd.f64 d0, d0, d0; bx lr; k: .word 1, 2");
+    unchecked("vldr %0, [r0]; vstr %0, [r1]; bx lr", "vldr d0, [r0]; vstr d0, [r1]; bx lr");
+    right("vldr %0, [r0]; vstr %0, [r1]; bx lr", "vldr s0, [r0]; vstr s0, [r1]; bx lr");
+    changed("vldr s0, [r0]; vstr s0, [r1]; bx lr", "vldr d0, [r0]; vstr d0, [r1]; bx lr");
+}
+
+Test(lowering, spills_through_a_frame_pointer) {
+    const char *f = "sub sp, #8; mov %0, r0; mov r0, sp; bl g; mov r0, %0; add sp, #8; bx lr";
+    unchecked(f, "push {r7, lr}; mov r7, sp; sub sp, #16; str r0, [r7, #-16]; add r0, sp, #8; bl g; ldr r0, [r7, #-16];"
+                 "add sp, #16; pop {r7, pc}");
+    right(
+        "mov %0, r0; bl g; mov r0, %0; bx lr",
+        "push {r7, lr}; mov r7, sp; sub sp, #8; str r0, [r7, #-4]; bl g; ldr r0, [r7, #-4]; add sp, #8; pop {r7, pc}");
 }
