@@ -1,6 +1,7 @@
 library_sources += files(
   'declarations.c',
   'dump.c',
+  'endings.c',
   'generic.c',
   'ops.c',
   'plain.c',

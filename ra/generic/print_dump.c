@@ -1,4 +1,5 @@
 /* A function as a whole dump, with the declarations and the marks that make it read back as it is. */
+#include "ra/generic/endings.h"
 #include "ra/generic/print.h"
 #include "ra/generic/syntax.h"
 
@@ -111,13 +112,15 @@ static void print_block(struct ra_text *text, const struct ra_function *function
     const struct ra_block *block = &function->blocks.at[number];
     bool branches = ra_ends_in_branch(function, block);
     uint32_t ending = branches ? RA_NONE : ending_op(function, block);
+    bool is_last = number == *ra_vec_last(&function->layout);
     ra_print_label(text, function, number);
     ra_text_put(text, ":\n");
     for (uint32_t i = block->first_op; i < block->end_op; i++) {
         const struct ra_op *op = &function->ops.at[i];
         bool would_return = i == ending && op->defs == op->inputs && function->preserved.count;
         bool returns = op->flags & RA_OP_RETURNS;
-        ra_text_put(text, returns == would_return ? "  " : returns ? "  returns " : "  noreturn ");
+        bool is_clear = i != ending || is_last || ra_is_named_like_exit(function, op);
+        ra_text_put(text, is_clear && returns == would_return ? "  " : returns ? "  returns " : "  noreturn ");
         ra_print_op(text, function, op);
         ra_text_put(text, "\n");
     }

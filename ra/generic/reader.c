@@ -34,6 +34,7 @@ void ra_generic_reader_free(struct ra_generic_reader *reader) {
     free(reader->callee_saved.at);
     free(reader->labels.at);
     free(reader->operands.at);
+    free(reader->guesses.at);
     free(reader);
 }
 
@@ -69,6 +70,15 @@ static void start_block(struct body *body, uint32_t number) {
     body->is_noreturn = body->is_stopped = false;
 }
 
+static void note_guess(struct body *body, uint32_t next) {
+    const struct ra_function *function = body->function;
+    const struct ra_op *op = &function->ops.at[body->last_ordered];
+    struct ra_guessed_ending guess = {body->last_ordered, *ra_vec_last(&function->layout), next};
+    if (!(op->flags & RA_OP_RETURNS) && !ra_is_named_like_exit(function, op) &&
+        !ra_vec_push(&body->reader->guesses, guess))
+        ra_scan_fail_memory(&body->reader->scanner);
+}
+
 /* `next` is the block that follows, or RA_NONE. */
 static void end_block(struct body *body, uint32_t next) {
     struct ra_function *function = body->function;
@@ -80,6 +90,8 @@ static void end_block(struct body *body, uint32_t next) {
     struct ra_op *ordered = body->last_ordered == RA_NONE ? NULL : &function->ops.at[body->last_ordered];
     bool ends_function =
         ordered && (ra_op_ends_function(ordered) || (next == RA_NONE && body->last_ordered + 1 == block->end_op));
+    if (ends_function && next != RA_NONE)
+        note_guess(body, next);
     if (ends_function && function->preserved.count)
         ordered->flags |= RA_OP_RETURNS;
     if (!ends_function && next != RA_NONE) {
@@ -214,6 +226,7 @@ enum ra_status ra_generic_read(struct ra_generic_reader *reader, const struct ra
     for (uint32_t i = 0; i < reader->callee_saved.count; i++)
         ra_function_preserve(function, reader->callee_saved.at[i]);
 
+    reader->guesses.count = 0;
     struct body body = {reader, function, RA_NONE, false, false};
     const char *limit = plain_limit(lines);
     while (function->status == RA_OK && ra_scan_line(&reader->scanner, &lines)) {
@@ -225,5 +238,7 @@ enum ra_status ra_generic_read(struct ra_generic_reader *reader, const struct ra
         end_block(&body, RA_NONE);
     forget_labels(reader, is_whole);
     enum ra_status status = ra_read_outcome(reader, error);
+    if (status == RA_OK && reader->guesses.count && ra_function_finish(function, error) == RA_OK)
+        ra_refuse_stranded_blocks(function, reader->guesses.at, reader->guesses.count);
     return status == RA_OK ? ra_function_finish(function, error) : status;
 }

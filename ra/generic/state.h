@@ -2,6 +2,7 @@
 #ifndef RA_GENERIC_STATE_H
 #define RA_GENERIC_STATE_H
 
+#include "ra/generic/endings.h"
 #include "ra/generic/reader.h"
 
 enum { RA_RECENT_WORD_BITS = 10, RA_PLAIN_MARGIN = 8 };
@@ -44,6 +45,8 @@ struct ra_generic_reader {
 
     RA_VEC(struct ra_label_use) labels; /* by block number */
     RA_VEC(struct ra_operand) operands; /* of one op */
+
+    RA_VEC(struct ra_guessed_ending) guesses; /* of one function */
 };
 
 /* An op as its line gives it, with its operands in the reader. */

@@ -79,6 +79,16 @@ Test(reader, falls_through_only_where_no_op_can_end_the_function) {
     reads_as("a:\n.stop\nb:\nret", "a:\n  .stop\nb:\n  ret\n");
 }
 
+Test(reader, refuses_to_guess_that_the_code_after_a_store_is_unreachable) {
+    is_refused("a:\nstore r0\nb:\nret r5", 2, "'store' may end the function or fall through");
+    is_refused("a:\nstore r0\nloop:\nbranch r0 -> loop, b\nb:\nret", 2, "add a `jump`");
+    reads_as("a:\nRET64\nb:\nret", "a:\n  RET64\nb:\n  ret\n");
+    reads_as("a:\nnoreturn ud2\nb:\nret", "a:\n  noreturn ud2\nb:\n  ret\n");
+    reads_as("a:\nreturns bx\nb:\nret", "a:\n  returns bx\nb:\n  ret\n");
+    reads_as("a:\nbranch -> b, c\nb:\nud2\nc:\nret", "b:\n  noreturn ud2\nc:\n  ret\n");
+    reads_as("a:\nret\nb:\nud2\nc:\nret", "b:\n  noreturn ud2\nc:\n  ret\n");
+}
+
 Test(reader, marks_returns_where_registers_are_callee_saved) {
     struct reading reading =
         read_text("a:\nstore\nret\nb:\nnoreturn trap\nc:\nreturns ret_if\nr0 = tail_call\n.callee_saved r4, r4");
