@@ -63,6 +63,7 @@ subdir('oracle')
 subdir('plugin/execute')
 subdir('plugin/hook')
 subdir('plugin/loader')
+subdir('plugin/replay')
 
 libracheck = both_libraries(
   'racheck',

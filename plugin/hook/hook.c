@@ -3,16 +3,13 @@
 #include <racheck/hook.h>
 
 #include "liveness/sets/symbols.h"
-#include "oracle/gaps/replace.h"
 #include "oracle/lowering/lowering.h"
 #include "plugin/hook/shapes.h"
+#include "plugin/replay/replay.h"
 #include "ra/backend.h"
-#include "ra/generic/print.h"
 
-#include <inttypes.h>
 #include <pthread.h>
 #include <racheck/gaps.h>
-#include <sys/stat.h>
 
 struct ra_hook {
     const struct ra_backend *backend;
@@ -199,40 +196,6 @@ enum ra_status ra_hook_before(struct ra_hook *hook, const struct ra_code *code, 
     return status;
 }
 
-/* The name is cut down to what is safe in a path. The hash keeps apart two functions that then look the same. */
-static void spell_stem(struct ra_text *path, const struct ra_pass *pass, uint64_t hash) {
-    enum { LONGEST_NAME = 64 };
-    ra_text_printf(path, "%s/", pass->hook->dump_folder);
-    for (const char *at = pass->before.name; *at && at < pass->before.name + LONGEST_NAME; at++)
-        ra_text_append(path, ra_is_letter(*at) || ra_is_digit(*at) ? at : "_", 1);
-    ra_text_printf(path, ".%08" PRIx32, (uint32_t)hash);
-}
-
-/* A pair that cannot be saved is still a finding, so the failure is a note on it. */
-static void save_pair(struct ra_pass *pass, const struct ra_function *before, const struct ra_function *after) {
-    struct ra_text dumps[2] = {0}, paths[2] = {0};
-    struct ra_error why = {0};
-    bool saved = true;
-    ra_print_dump(&dumps[0], before);
-    ra_print_dump(&dumps[1], after);
-    uint64_t hash = XXH3_64bits_withSeed(dumps[1].at, dumps[1].length, XXH3_64bits(dumps[0].at, dumps[0].length));
-    mkdir(pass->hook->dump_folder, ACCESSPERMS);
-    for (size_t side = 0; side < 2; side++) {
-        spell_stem(&paths[side], pass, hash);
-        ra_text_put(&paths[side], side ? ".after.ops" : ".before.ops");
-        pass->report->failed |= dumps[side].failed || paths[side].failed;
-        saved = saved && !pass->report->failed && ra_replace_file(paths[side].at, &dumps[side], &why) == RA_OK;
-    }
-    if (saved)
-        ra_report_note(pass->report, NULL, 0, "to replay: racheck alloc %s %s", paths[0].at, paths[1].at);
-    else
-        ra_report_note(pass->report, NULL, 0, "not saved in %s: %s", pass->hook->dump_folder, why.message);
-    for (size_t side = 0; side < 2; side++) {
-        ra_text_free(&dumps[side]);
-        ra_text_free(&paths[side]);
-    }
-}
-
 static bool allocation_failed(const struct ra_report *report) {
     for (uint32_t i = 0; i < report->findings.count; i++) {
         const struct ra_finding *finding = &report->findings.at[i];
@@ -253,7 +216,7 @@ static enum ra_status end_pass(struct ra_pass *pass, const struct ra_code *code,
     if (pass->hook->gaps)
         ra_gaps_apply(pass->hook->gaps, pass->report);
     if (pass->hook->dump_folder && allocation_failed(pass->report) && ra_lowered_pair(pass->checker, &before, &after))
-        save_pair(pass, before, after);
+        ra_save_pair(before, after, pass->hook->dump_folder, NULL, pass->report);
     return ra_report_merge(report, pass->report) == RA_OK ? RA_OK : ra_fail_memory(error);
 }
 

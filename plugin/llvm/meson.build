@@ -13,7 +13,6 @@ plugin_sources = files(
   'pair.c',
   'pipeline.c',
   'print.c',
-  'replay.c',
   'session.c',
   'shapes.c',
   'stages.c',

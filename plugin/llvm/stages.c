@@ -4,9 +4,9 @@
 #include "plugin/llvm/stages.h"
 
 #include "plugin/llvm/pair.h"
-#include "plugin/llvm/replay.h"
 #include "plugin/llvm/shapes.h"
 #include "plugin/llvm/translate/dialect.h"
+#include "plugin/replay/replay.h"
 
 #include <string.h>
 
@@ -173,7 +173,7 @@ static enum ra_status check_chain(struct mir_stages *stages, struct mir_pair *pa
         if (guilty->foreign)
             ra_report_note(attempt, NULL, 0, "the pass `%s` also runs in this stage", guilty->foreign);
         if (stages->dump_folder)
-            mir_save_pair(pair, stages->dump_folder, guilty->pass, attempt);
+            ra_save_pair(pair->sides[0].function, pair->sides[1].function, stages->dump_folder, guilty->pass, attempt);
     }
     if (!attempt->findings.count && is_unchecked(report))
         return RA_OK;

@@ -101,7 +101,9 @@ Test(plugin, a_report_that_cannot_be_written_fails_the_compile) {
 
 Test(plugin, a_saved_pair_replays) {
     expect_run(1, "to replay: racheck alloc saved/f.machine-cp.", FAULT " -racheck-dump=saved");
-    expect_run(1, "[wrong-value]", "racheck alloc saved/*.before.ra saved/*.after.ra");
+    expect_run(1, "[wrong-value]", "racheck alloc saved/*.before.ops saved/*.after.ops");
+    expect_run(1, "to replay: racheck alloc new/folder/f.", FAULT " -racheck-dump=new/folder");
+    expect_run(1, "not saved in extend.ll/folder", FAULT " -racheck-dump=extend.ll/folder");
     expect_run(0, "", "$LLC -racheck-dump=unused pressure.ll && test ! -e unused");
 }
 
