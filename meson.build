@@ -4,10 +4,15 @@ project(
   version: '0.1.0',
   license: 'Apache-2.0 WITH LLVM-exception',
   meson_version: '>=1.0.0',
-  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=debugoptimized', 'pkgconfig.relocatable=true'],
+  # c2x is C23, under the name that Debian 12's Meson knows.
+  default_options: ['c_std=c2x', 'warning_level=2', 'buildtype=debugoptimized', 'pkgconfig.relocatable=true'],
 )
 
 cc = meson.get_compiler('c')
+least_version = {'gcc': '16', 'clang': '22'}.get(cc.get_id(), '0')
+if cc.version().version_compare('<' + least_version)
+  error('racheck is C23 and needs GCC 16 or Clang 22, not @0@ @1@. Choose one with CC and CXX.'.format(cc.get_id(), cc.version()))
+endif
 module_dir = get_option('libdir') / 'racheck'
 add_project_arguments('-D_GNU_SOURCE', '-DRA_VERSION="@0@"'.format(meson.project_version()), language: 'c')
 strict_args = cc.get_supported_arguments(
@@ -123,12 +128,10 @@ programs = []
 build_cli = jansson.found() and wanted['cli'].allowed()
 if build_cli
   subdir('cli')
-  if is_variable('cli_sources')
-    # Defined here, so that it is built at the top of the build folder.
-    racheck = executable('racheck', cli_sources, c_args: strict_args, dependencies: cli_deps, install: true)
-    meson.override_find_program('racheck', racheck)
-    programs += racheck
-  endif
+  # Defined here, so that it is built at the top of the build folder.
+  racheck = executable('racheck', cli_sources, c_args: strict_args, dependencies: cli_deps, install: true)
+  meson.override_find_program('racheck', racheck)
+  programs += racheck
 endif
 alias_target('product', libracheck.get_shared_lib(), programs, modules)
 subdir('packaging')

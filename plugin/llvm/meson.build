@@ -29,8 +29,8 @@ plugin_sources = files(
   'translate/x86.c',
 )
 
-# What includes LLVM's C++ headers must be built as LLVM was.
-llvm_cpp_args = ['-fno-exceptions']
+# Debian 12's Meson has no cpp_std for C++23. The rest must be as LLVM itself was built.
+llvm_cpp_args = ['-std=c++23', '-fno-exceptions']
 if run_command(llvm_config, '--has-rtti', check: true).stdout().strip() != 'YES'
   llvm_cpp_args += '-fno-rtti'
 endif

@@ -1,5 +1,5 @@
 # Every function of this project has its register allocation proved as it is compiled. Configure it with clang 22.
-cmake_minimum_required(VERSION 3.19)
+cmake_minimum_required(VERSION 4.4)
 project(checked C)
 
 if(NOT RACHECK_PLUGIN)
