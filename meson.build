@@ -15,6 +15,9 @@ if cc.version().version_compare('<' + least_version)
 endif
 module_dir = get_option('libdir') / 'racheck'
 add_project_arguments('-D_GNU_SOURCE', '-DRA_VERSION="@0@"'.format(meson.project_version()), language: 'c')
+# Operands hold unions and are compared as bytes. Left to itself, GCC zeroes only the member that an initialiser names.
+zeroing_args = cc.get_supported_arguments('-fzero-init-padding-bits=unions')
+add_project_arguments(zeroing_args, language: 'c')
 strict_args = cc.get_supported_arguments(
   '-Wpedantic',
   '-Wshadow',

@@ -39,8 +39,8 @@ static bool list_before_side(struct allocation *allocation, struct ra_names *nam
 
 /* Functions of one name, as static ones in an archive can be, pair in order. */
 static bool pair_functions(struct allocation *allocation) {
-    struct ra_names names = {0};
-    ra_ids waiting = {0};
+    struct ra_names names = {};
+    ra_ids waiting = {};
     bool has_memory = list_before_side(allocation, &names, &waiting);
     for (uint32_t i = 0; has_memory && i < function_count(&allocation->files, AFTER); i++) {
         const char *name = function_site(&allocation->files, AFTER, i).function;
@@ -63,7 +63,7 @@ static enum ra_status report_unpaired(struct run *run, struct function_files *fi
     if (status != RA_OK)
         return status;
     struct ra_finding finding = {.rule = RA_RULE_CHANGED_CODE, .site = function_site(files, side, index)};
-    struct ra_text message = {0};
+    struct ra_text message = {};
     ra_text_printf(&message, "function '%s' is %s", finding.site.function,
                    side == BEFORE ? "missing after allocation" : "new after allocation");
     finding.message = ra_text_string(&message);
@@ -145,7 +145,7 @@ static bool is_large(const char *path) {
 enum ra_status command_alloc(struct run *run) {
     /* Left to itself, glibc raises this limit when a file's text is freed, and then copies each array as it grows. */
     mallopt(M_MMAP_THRESHOLD, LARGE_ARRAY_BYTES);
-    struct allocation allocation = {0};
+    struct allocation allocation = {};
     uint32_t grain = is_large(run->options->files[BEFORE]) ? 1 : SIDES;
     enum ra_status status = run_jobs(run, &(struct jobs){"files", SIDES, grain, open_side, &allocation});
     if (status == RA_OK)

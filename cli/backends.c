@@ -17,12 +17,12 @@ static const char *machine_named(struct ra_view name) {
     for (size_t i = 0; i < RA_COUNT_OF(spellings); i++)
         if (ra_view_is(name, spellings[i][0]))
             return spellings[i][1];
-    return NULL;
+    return nullptr;
 }
 
 static const struct ra_backend *built_in_for(const char *machine) {
     const struct ra_backend *built_in = ra_thumb2_backend();
-    return machine && strcmp(machine, built_in->name) == 0 ? built_in : NULL;
+    return machine && strcmp(machine, built_in->name) == 0 ? built_in : nullptr;
 }
 
 static bool names_module(const char *name) {
@@ -63,7 +63,8 @@ enum ra_status backends_load(struct run *run) {
     run->backend = built_in_for(machine);
     if (machine)
         return RA_OK;
-    return run_fail(run, NULL, 0, "unknown backend `%.60s`; give a module as PATH.so, or one of " TARGET_NAMES, name);
+    return run_fail(run, nullptr, 0, "unknown backend `%.60s`; give a module as PATH.so, or one of " TARGET_NAMES,
+                    name);
 }
 
 enum ra_status backends_choose(struct run *run, const struct input *input, const struct ra_backend **backend,
@@ -79,7 +80,7 @@ enum ra_status backends_choose(struct run *run, const struct input *input, const
         return run_fail(run, input->name, input_target_line(input),
                         "unknown target `%.*s`; the targets are " TARGET_NAMES ", and --backend PATH.so loads another",
                         RA_QUOTE(input->target));
-    const char *of_option = option ? machine_named(ra_view_of(option)) : NULL;
+    const char *of_option = option ? machine_named(ra_view_of(option)) : nullptr;
     if (option && of_file && !(of_option && strcmp(of_file, of_option) == 0))
         return run_fail(run, input->name, input_target_line(input), "the target is %s, but --backend says %s", of_file,
                         option);

@@ -76,7 +76,7 @@ static void watch_case(void *context, uint32_t done, uint32_t total, const char 
 enum ra_status command_tables(struct run *run) {
     const char *name = run->options->backend;
     if (name && !run->backend)
-        return run_fail(run, NULL, 0, "%s has no built-in tables; name your module with --backend PATH.so", name);
+        return run_fail(run, nullptr, 0, "%s has no built-in tables; name your module with --backend PATH.so", name);
     const struct ra_backend *backend = run->backend ? run->backend : ra_thumb2_backend();
     struct ra_watch watch = {watch_case, run};
     enum ra_status status;

@@ -15,11 +15,11 @@ static const struct {
                {SIGILL, "crashed (SIGILL)"},   {SIGABRT, "crashed (SIGABRT)"}, {SIGTRAP, "crashed (SIGTRAP)"}};
 
 static struct sigaction previous_actions[RA_COUNT_OF(crashes)];
-static _Thread_local struct ra_site watched;
-static _Thread_local volatile sig_atomic_t is_watching;
-static _Thread_local bool has_signal_stack;
+static thread_local struct ra_site watched;
+static thread_local volatile sig_atomic_t is_watching;
+static thread_local bool has_signal_stack;
 /* A callback that recurses without end leaves no room for the handler on the thread's own stack. */
-static _Thread_local char signal_stack[SIGNAL_STACK_SIZE];
+static thread_local char signal_stack[SIGNAL_STACK_SIZE];
 
 /* The heap may be broken, so the message is made without it. */
 struct message {
@@ -35,7 +35,7 @@ static void put(struct message *message, const char *string) {
 }
 
 static void put_line_number(struct message *message, uint32_t line) {
-    char digits[16] = {0};
+    char digits[16] = {};
     size_t first = sizeof digits - 1;
     for (; line; line /= 10)
         digits[--first] = (char)('0' + line % 10);
@@ -67,7 +67,7 @@ static void on_crash(int number) {
             continue;
         if (is_watching)
             report_and_exit(crashes[i].what);
-        sigaction(number, &previous_actions[i], NULL);
+        sigaction(number, &previous_actions[i], nullptr);
         raise(number);
     }
 }
@@ -87,8 +87,8 @@ void crash_install(void) {
 static void give_signal_stack(void) {
     stack_t stack;
     /* A sanitizer sets its own, and expects to find it there when the thread ends. */
-    if (sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_DISABLE))
-        sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
+    if (sigaltstack(nullptr, &stack) == 0 && (stack.ss_flags & SS_DISABLE))
+        sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, nullptr);
     has_signal_stack = true;
 }
 

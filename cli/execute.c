@@ -10,7 +10,7 @@ static enum ra_status add_line(struct run *run, struct ra_execution *execution, 
     struct ra_site site = listing_site(listing, index);
     if (line->claims != RA_NONE)
         return ra_execution_add_claims(execution, &listing->dump, line, &site, index, &run->error);
-    const void *op = run->options->execute ? listing_op(listing, index, NULL) : NULL;
+    const void *op = run->options->execute ? listing_op(listing, index, nullptr) : nullptr;
     if (!op)
         return RA_OK;
     crash_watch(site);
@@ -20,8 +20,7 @@ static enum ra_status add_line(struct run *run, struct ra_execution *execution, 
     return status;
 }
 
-static void show_progress(void *context, uint32_t done, uint32_t total, const char *what) {
-    (void)context, (void)what;
+static void show_progress(void *, uint32_t done, uint32_t total, const char *) {
     progress_show("ops", done, total);
 }
 
@@ -31,8 +30,8 @@ enum ra_status execute_listing(struct run *run, const struct listing *listing, b
     for (uint32_t i = 0; i < listing->dump.ops.count && status == RA_OK; i++)
         status = add_line(run, execution, listing, i);
     if (status == RA_OK) {
-        static const struct ra_watch progress = {show_progress, NULL};
-        ra_execution_watch(execution, run->shows_progress ? &progress : NULL);
+        static const struct ra_watch progress = {show_progress, nullptr};
+        ra_execution_watch(execution, run->shows_progress ? &progress : nullptr);
         /* It uses every job by itself, and must not fork while another thread holds one of LLVM's locks. */
         pthread_mutex_lock(&llvm_lock);
         status = ra_execution_finish(execution, run->options->jobs, run->report, checked, &run->error);

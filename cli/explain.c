@@ -30,7 +30,7 @@ enum ra_status command_explain(struct run *run) {
     const char *name = run->options->rule;
     enum ra_rule named = ra_rule_named(name);
     if (named == RA_RULE_COUNT && strcmp(name, "all") != 0)
-        return run_fail(run, NULL, 0, "unknown rule `%.60s`; `racheck --explain all` lists the rules", name);
+        return run_fail(run, nullptr, 0, "unknown rule `%.60s`; `racheck --explain all` lists the rules", name);
     for (enum ra_rule rule = 0; rule < RA_RULE_COUNT; rule++) {
         if (named != RA_RULE_COUNT && named != rule)
             continue;

@@ -116,7 +116,7 @@ enum ra_status function_read(struct run *run, struct function_files *files, uint
     enum ra_status status = worker->reader ? RA_OK : start_reader(run, files, worker);
     if (status != RA_OK) {
         free_worker(worker);
-        *worker = (struct function_worker){0};
+        *worker = (struct function_worker){};
         return status;
     }
     status = ra_generic_read(worker->reader, &files->dumps[file], index, worker->functions[file], &run->error);

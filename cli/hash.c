@@ -38,7 +38,7 @@ static void warn_of_undefined_read(struct ra_text *text, const struct ra_functio
 
 static enum ra_status hash_function(struct run *run, void *context, uint32_t index) {
     struct function_files *files = context;
-    const struct ra_function *function = NULL;
+    const struct ra_function *function = nullptr;
     struct ra_code code; /* the lowered function refers to it */
     enum ra_status status =
         files->are_generic ? function_read(run, files, 0, index) : lower(run, files, index, &code, &function);
@@ -58,8 +58,8 @@ static enum ra_status hash_function(struct run *run, void *context, uint32_t ind
 }
 
 static enum ra_status hash_file(struct run *run, const char *path) {
-    struct input input = {0};
-    struct function_files files = {0};
+    struct input input = {};
+    struct function_files files = {};
     enum ra_status status = input_open(run, path, &input);
     if (status == RA_OK)
         status = function_files_read(run, &input, 1, &files);

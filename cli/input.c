@@ -52,14 +52,14 @@ void input_close(struct input *input) {
     ra_source_free(&input->source);
     if (input->copy)
         fclose(input->copy);
-    input->copy = NULL;
+    input->copy = nullptr;
 }
 
 uint32_t input_target_line(const struct input *input) {
     if (!input->target.length)
         return 0;
     struct ra_lines lines;
-    ra_lines_open(&lines, input->source.text, (size_t)(input->target.at - input->source.text), NULL);
+    ra_lines_open(&lines, input->source.text, (size_t)(input->target.at - input->source.text), nullptr);
     for (struct ra_view line; ra_lines_next(&lines, &line);) {
     }
     return lines.number;

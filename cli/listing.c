@@ -47,7 +47,7 @@ static const char *obstacle(const struct listing *listing, const struct ra_dump_
         return "it has no claims, and no backend for this target is built in";
     if (!listing->backend->parse)
         return "the backend has no `parse` callback";
-    return op->is_a32 && is_thumb(listing) ? "it is Arm (A32) code, not Thumb" : NULL;
+    return op->is_a32 && is_thumb(listing) ? "it is Arm (A32) code, not Thumb" : nullptr;
 }
 
 const void *listing_op(const struct listing *listing, uint32_t index, const char **why_not) {
@@ -58,7 +58,7 @@ const void *listing_op(const struct listing *listing, uint32_t index, const char
         return parsed->op;
     if (why_not)
         *why_not = reason ? reason : parsed->refusal ? parsed->refusal : "its text is only a label for its claims";
-    return NULL;
+    return nullptr;
 }
 
 /* A disassembler prints whatever the bytes spell, and macros and labels for claims have words of their own. */
@@ -76,7 +76,7 @@ static enum ra_status parse_text(struct run *run, void *context, uint32_t text) 
     struct ra_view words = ra_dump_text(&listing->dump, op);
     struct ra_error error;
     error.message[0] = '\0';
-    void *made = NULL;
+    void *made = nullptr;
     crash_watch((struct ra_site){.file = listing->file, .line = op->line, .op = words.at});
     enum ra_parsed result =
         backend->parse(backend->context, words.at, words.length, storage_of(listing, text), &made, &error);
@@ -99,7 +99,7 @@ static enum ra_status parse_texts(struct run *run, struct listing *listing, enum
     const struct ra_dump *dump = &listing->dump;
     uint32_t count = dump->texts.entries.count;
     listing->parsed = calloc(count, sizeof *listing->parsed);
-    listing->storage = listing->backend ? calloc(count, storage_stride(listing->backend)) : NULL;
+    listing->storage = listing->backend ? calloc(count, storage_stride(listing->backend)) : nullptr;
     if (!listing->parsed || (listing->backend && !listing->storage))
         return ra_fail_memory(&run->error);
     for (uint32_t text = 0; text < count; text++)
@@ -132,7 +132,7 @@ enum ra_status listing_read(struct run *run, const struct input *input, enum lis
     if (status != RA_OK)
         return status;
     struct ra_dump *dump = &listing->dump;
-    const char *comment_starts = listing->backend ? listing->backend->comment_starts : NULL;
+    const char *comment_starts = listing->backend ? listing->backend->comment_starts : nullptr;
     status = ra_dump_read(dump, input->source.text, input->source.size, comment_starts, &run->error);
     if (status != RA_OK)
         return run_blame(run, input->name, status);
@@ -146,8 +146,8 @@ enum ra_status listing_read(struct run *run, const struct input *input, enum lis
         return run_fail(run, input->name, dump->ops.at[0].line,
                         "this is a listing of %.60s code, and the backend reads Thumb-2", format);
     if (!run->options->backend && records_own_tables(dump)) {
-        listing->backend = NULL;
-        listing->target = NULL;
+        listing->backend = nullptr;
+        listing->target = nullptr;
     }
     return parse_texts(run, listing, which);
 }
@@ -165,5 +165,5 @@ void listing_free(struct listing *listing) {
     free(listing->parsed);
     free(listing->storage);
     ra_dump_free(&listing->dump);
-    *listing = (struct listing){0};
+    *listing = (struct listing){};
 }

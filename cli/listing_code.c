@@ -33,7 +33,7 @@ static bool make_op_item(const struct listing *listing, uint32_t index, struct c
     const struct ra_dump *dump = &listing->dump;
     const struct ra_dump_op *op = &dump->ops.at[index];
     *item = placed_item(RA_ITEM_OP, op->line, ra_dump_text(dump, op), op->address, op->relocation);
-    item->op = listing_op(listing, index, NULL);
+    item->op = listing_op(listing, index, nullptr);
     return op->claims == RA_NONE || spell_uses(dump, dump->claims.at[op->claims].effect.uses, buffer, item);
 }
 
@@ -48,7 +48,7 @@ bool listing_code(const struct listing *listing, uint32_t index, struct code_buf
         struct ra_item *item = &buffer->items.at[i];
         if (label < labels_end && dump->labels.at[label].next_op == op && dump->labels.at[label].next_datum == datum) {
             const struct ra_dump_label *next = &dump->labels.at[label++];
-            *item = placed_item(RA_ITEM_LABEL, next->line, next->name, RA_NO_ADDRESS, NULL);
+            *item = placed_item(RA_ITEM_LABEL, next->line, next->name, RA_NO_ADDRESS, nullptr);
         } else if (datum < data_end && dump->data.at[datum].next_op == op) {
             const struct ra_dump_datum *next = &dump->data.at[datum++];
             *item = placed_item(RA_ITEM_DATA, next->line, next->text, next->address, next->relocation);

@@ -25,7 +25,7 @@ static struct ra_style style_for(const struct options *options, FILE *stream) {
 
 static void print_error(const struct run *run, enum ra_status status) {
     bool is_explained = run->error.message[0] != '\0';
-    struct ra_text text = {0};
+    struct ra_text text = {};
     ra_text_put_printable(&text, run->error_file ? run->error_file : "racheck");
     if (run->error_file && run->error.line)
         ra_text_printf(&text, ":%u", run->error.line);
@@ -61,11 +61,11 @@ static enum ra_status print_results(const struct run *run) {
 /* A report that did not arrive must not look like one that found nothing. */
 static enum ra_status deliver(struct run *run) {
     signal(SIGPIPE, SIG_IGN);
-    run->error = (struct ra_error){0};
+    run->error = (struct ra_error){};
     enum ra_status status = print_results(run);
     if (!ferror(stdout) && fclose(stdout) == 0)
-        return run_blame(run, NULL, status);
-    return run_fail(run, NULL, 0, "cannot write the output: %s", strerror(errno));
+        return run_blame(run, nullptr, status);
+    return run_fail(run, nullptr, 0, "cannot write the output: %s", strerror(errno));
 }
 
 static enum ra_status print_plugin(struct run *run) {
@@ -108,7 +108,7 @@ static enum ra_status dispatch(struct run *run) {
 static enum ra_status dispatch_with_gaps(struct run *run) {
     const char *path = run->options->gaps;
     bool writes = run->options->write_gaps;
-    struct ra_gaps *gaps = NULL;
+    struct ra_gaps *gaps = nullptr;
     ra_gaps_prepare(run->report);
     enum ra_status status = writes ? RA_OK : run_blame(run, path, ra_gaps_load(path, &gaps, &run->error));
     if (status == RA_OK)
@@ -145,7 +145,7 @@ static int execute(struct run *run) {
 
 int main(int count, char **arguments) {
     struct options options;
-    struct ra_report report = {0};
+    struct ra_report report = {};
     struct run run = {.options = &options, .report = &report};
     if (options_parse(&options, count, arguments, &run.error) != RA_OK) {
         print_error(&run, RA_BAD_INPUT);

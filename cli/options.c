@@ -63,28 +63,28 @@ enum {
 };
 
 static const struct option long_options[] = {
-    {"backend", required_argument, NULL, BACKEND},
-    {"execute", no_argument, NULL, EXECUTE},
-    {"gaps", required_argument, NULL, GAPS},
-    {"write-gaps", optional_argument, NULL, WRITE_GAPS},
-    {"jobs", required_argument, NULL, 'j'},
-    {"format", required_argument, NULL, FORMAT},
-    {"color", required_argument, NULL, COLOUR},
-    {"colour", required_argument, NULL, COLOUR},
-    {"limit", required_argument, NULL, LIMIT},
-    {"print", required_argument, NULL, PRINT},
-    {"triple", required_argument, NULL, TRIPLE},
-    {"mtriple", required_argument, NULL, TRIPLE},
-    {"cpu", required_argument, NULL, CPU},
-    {"mcpu", required_argument, NULL, CPU},
-    {"features", required_argument, NULL, FEATURES},
-    {"mattr", required_argument, NULL, FEATURES},
-    {"allocator", required_argument, NULL, ALLOCATOR},
-    {"regalloc", required_argument, NULL, ALLOCATOR},
-    {"explain", required_argument, NULL, EXPLAIN},
-    {"print-plugin", no_argument, NULL, PRINT_PLUGIN},
-    {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, VERSION},
+    {"backend", required_argument, nullptr, BACKEND},
+    {"execute", no_argument, nullptr, EXECUTE},
+    {"gaps", required_argument, nullptr, GAPS},
+    {"write-gaps", optional_argument, nullptr, WRITE_GAPS},
+    {"jobs", required_argument, nullptr, 'j'},
+    {"format", required_argument, nullptr, FORMAT},
+    {"color", required_argument, nullptr, COLOUR},
+    {"colour", required_argument, nullptr, COLOUR},
+    {"limit", required_argument, nullptr, LIMIT},
+    {"print", required_argument, nullptr, PRINT},
+    {"triple", required_argument, nullptr, TRIPLE},
+    {"mtriple", required_argument, nullptr, TRIPLE},
+    {"cpu", required_argument, nullptr, CPU},
+    {"mcpu", required_argument, nullptr, CPU},
+    {"features", required_argument, nullptr, FEATURES},
+    {"mattr", required_argument, nullptr, FEATURES},
+    {"allocator", required_argument, nullptr, ALLOCATOR},
+    {"regalloc", required_argument, nullptr, ALLOCATOR},
+    {"explain", required_argument, nullptr, EXPLAIN},
+    {"print-plugin", no_argument, nullptr, PRINT_PLUGIN},
+    {"help", no_argument, nullptr, 'h'},
+    {"version", no_argument, nullptr, VERSION},
     {0},
 };
 
@@ -283,7 +283,7 @@ enum ra_status options_parse(struct options *options, int count, char **argument
     struct parser parser = {.options = options, .error = error, .arguments = arguments};
     while (parser.request != COMMAND_HELP) {
         const char *as_typed = arguments[optind];
-        int option = getopt_long(count, arguments, "-:hj:O:", long_options, NULL);
+        int option = getopt_long(count, arguments, "-:hj:O:", long_options, nullptr);
         if (option == -1)
             break;
         if (!read_option(&parser, option, as_typed))

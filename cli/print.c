@@ -127,7 +127,7 @@ static enum ra_status print_op(struct printer *printer, uint32_t index) {
     struct ra_site site = listing_site(printer->listing, index);
     const char *why_not = "reg_effect does not model it";
     const void *op = listing_op(printer->listing, index, &why_not);
-    bool modelled = op != NULL;
+    bool modelled = op != nullptr;
     crash_watch(site);
     if (op && phase != PHASE_OPS) {
         enum ra_status status =
@@ -187,7 +187,7 @@ static void flush_escaped(struct printer *printer) {
 
 static enum ra_status print_functions(struct printer *printer) {
     const struct ra_dump *dump = &printer->listing->dump;
-    struct code_buffer buffer = {0};
+    struct code_buffer buffer = {};
     enum ra_status status = RA_OK;
     for (uint32_t i = 0; i < dump->functions.count && status == RA_OK; i++) {
         const struct ra_dump_function *function = &dump->functions.at[i];

@@ -97,18 +97,18 @@ static void *work_on_batches(void *context) {
         batch->status =
             run_range(&batch->run, shared, (uint32_t)(job_count * i / count), (uint32_t)(job_count * (i + 1) / count));
     }
-    return NULL;
+    return nullptr;
 }
 
 /* A thread that cannot be started, as under a limit on memory or processes, leaves its share to the others. */
 static void work_on_threads(struct team *team, uint32_t threads) {
     pthread_t *helpers = calloc(threads, sizeof *helpers);
     uint32_t started = 0;
-    while (helpers && started + 1 < threads && pthread_create(&helpers[started], NULL, work_on_batches, team) == 0)
+    while (helpers && started + 1 < threads && pthread_create(&helpers[started], nullptr, work_on_batches, team) == 0)
         started++;
     work_on_batches(team);
     while (started)
-        pthread_join(helpers[--started], NULL);
+        pthread_join(helpers[--started], nullptr);
     free(helpers);
 }
 

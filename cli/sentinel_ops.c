@@ -33,7 +33,7 @@ static enum ra_status check_text(struct run *run, void *context, uint32_t text) 
     uint32_t findings = report->findings.count, unchecked = report->unchecked.count;
     struct ra_site site = listing_site(listing, parsed->first_op);
     crash_watch(site);
-    status = ra_sentinel_op(*checker, parsed->op, NULL, 0, &site, report, &outcome->checked, &run->error);
+    status = ra_sentinel_op(*checker, parsed->op, nullptr, 0, &site, report, &outcome->checked, &run->error);
     outcome->findings.count = report->findings.count - findings;
     outcome->unchecked.count = report->unchecked.count - unchecked;
     if (status != RA_OK)
@@ -61,7 +61,7 @@ static enum ra_status check_texts(struct run *run, struct survey *survey) {
 static bool report_op(struct ra_report *report, const struct survey *survey, uint32_t index) {
     const struct listing *listing = survey->listing;
     const struct outcome *outcome = &survey->outcomes[listing->dump.ops.at[index].text];
-    const char *why_not = NULL;
+    const char *why_not = nullptr;
     if (listing_op(listing, index, &why_not) && !outcome->findings.count && !outcome->unchecked.count)
         return outcome->checked;
     struct ra_site site = listing_site(listing, index);
@@ -81,9 +81,7 @@ static bool report_op(struct ra_report *report, const struct survey *survey, uin
     return outcome->checked;
 }
 
-static bool keep_none(void *context, struct ra_finding *finding) {
-    (void)context;
-    (void)finding;
+static bool keep_none(void *, struct ra_finding *) {
     return false;
 }
 
@@ -93,7 +91,7 @@ static enum ra_status report_ops(struct run *run, struct survey *survey, bool *c
         if (dump->ops.at[i].claims == RA_NONE)
             checked[i] &= report_op(run->report, survey, i);
     /* What remains is which oracles ran, and on what. */
-    ra_report_filter(&survey->results, keep_none, NULL);
+    ra_report_filter(&survey->results, keep_none, nullptr);
     survey->results.unchecked.count = 0;
     return ra_report_merge(run->report, &survey->results);
 }

@@ -8,7 +8,7 @@ struct recorder {
 };
 
 static struct ra_name_list names_in(const struct ra_dump *dump, struct ra_range range) {
-    return (struct ra_name_list){range.count ? &dump->listed.at[range.first] : NULL, range.count};
+    return (struct ra_name_list){range.count ? &dump->listed.at[range.first] : nullptr, range.count};
 }
 
 static struct ra_recorded_effect recorded_effect(const struct ra_dump *dump, const struct ra_dump_effect *effect) {

@@ -49,5 +49,5 @@ void ra_index_clear(struct ra_index *index) {
 
 void ra_index_free(struct ra_index *index) {
     free(index->entries);
-    *index = (struct ra_index){0};
+    *index = (struct ra_index){};
 }

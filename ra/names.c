@@ -20,7 +20,7 @@ static const char *store(struct ra_names *names, const void *text, size_t length
         char *chunk = malloc(size);
         if (!chunk || !ra_vec_push(&names->chunks, chunk)) {
             free(chunk);
-            return NULL;
+            return nullptr;
         }
         names->spare = chunk;
         names->spare_size = size;
@@ -55,5 +55,5 @@ void ra_names_free(struct ra_names *names) {
     free(names->chunks.at);
     free(names->entries.at);
     ra_index_free(&names->index);
-    *names = (struct ra_names){0};
+    *names = (struct ra_names){};
 }

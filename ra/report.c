@@ -31,7 +31,7 @@ void ra_report_free(struct ra_report *report) {
 
 const char *ra_report_keep(struct ra_report *report, const char *string) {
     if (!string)
-        return NULL;
+        return nullptr;
     uint32_t id = ra_names_intern(&report->strings, string, strlen(string));
     report->failed |= id == RA_NONE;
     return id == RA_NONE ? "" : ra_names_text(&report->strings, id);

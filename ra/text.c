@@ -53,5 +53,5 @@ void ra_text_clear(struct ra_text *text) {
 
 void ra_text_free(struct ra_text *text) {
     free(text->at);
-    *text = (struct ra_text){0};
+    *text = (struct ra_text){};
 }

@@ -7,7 +7,7 @@ bool ra_vec_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_siz
         return false;
     size_t doubled = *capacity ? (size_t)*capacity * 2 : 16;
     size_t grown = doubled > wanted && doubled < RA_NONE ? doubled : wanted;
-    void *old = NULL;
+    void *old = nullptr;
     memcpy(&old, items, sizeof old);
     void *memory = realloc(old, grown * item_size);
     if (!memory)

@@ -26,7 +26,7 @@ bool ra_vec_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_siz
 #define ra_vec_resize(vec, wanted) (ra_vec_reserve(vec, wanted) && ((vec)->count = (uint32_t)(wanted), true))
 
 #define ra_vec_last(vec) (&(vec)->at[(vec)->count - 1])
-#define ra_vec_free(vec) (free((vec)->at), (vec)->at = NULL, (vec)->count = (vec)->capacity = 0)
+#define ra_vec_free(vec) (free((vec)->at), (vec)->at = nullptr, (vec)->count = (vec)->capacity = 0)
 
 /* Makes `ids` hold `count` copies of `value`. */
 bool ra_ids_fill(ra_ids *ids, size_t count, uint32_t value);

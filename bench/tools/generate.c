@@ -9,8 +9,8 @@ int main(int count, char **arguments) {
     must(files[0] && files[1]);
     struct sample sample;
     sample_init(&sample);
-    for (uint32_t number = 0; number < strtoul(arguments[1], NULL, 10); number++) {
-        sample_generate(&sample, number, strtoul(arguments[2], NULL, 10));
+    for (uint32_t number = 0; number < strtoul(arguments[1], nullptr, 10); number++) {
+        sample_generate(&sample, number, strtoul(arguments[2], nullptr, 10));
         sample_build(&sample, number);
         for (int side = 0; side < 2; side++) {
             char *text = ra_function_text(sample.functions[side]);

@@ -14,7 +14,7 @@ struct sample {
 };
 
 static inline void sample_init(struct sample *sample) {
-    *sample = (struct sample){0};
+    *sample = (struct sample){};
     machine_plain(&sample->machine);
     for (int side = 0; side < 2; side++) {
         sample->functions[side] = ra_function_new(sample->machine.vocabulary);

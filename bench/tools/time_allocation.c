@@ -15,8 +15,8 @@ int main(int count, char **arguments) {
     struct sample sample;
     sample_init(&sample);
     double seconds = 0;
-    for (uint32_t number = 0; number < strtoul(arguments[2], NULL, 10); number++) {
-        sample_generate(&sample, number, strtoul(arguments[3], NULL, 10));
+    for (uint32_t number = 0; number < strtoul(arguments[2], nullptr, 10); number++) {
+        sample_generate(&sample, number, strtoul(arguments[3], nullptr, 10));
         double generated = cpu_seconds();
         sample_build(&sample, number);
         double start = times_building ? generated : cpu_seconds();

@@ -13,13 +13,13 @@ int main(int count, char **arguments) {
     }
     const struct ra_backend *backend = toy_backend(false);
     struct ra_hook_options options = {.enabled = strcmp(arguments[1], "on") == 0};
-    struct ra_hook *hook = NULL;
+    struct ra_hook *hook = nullptr;
     struct ra_report *report = ra_report_new();
-    enum ra_status status = report ? ra_hook_new(backend, &options, &hook, NULL) : RA_NO_MEMORY;
+    enum ra_status status = report ? ra_hook_new(backend, &options, &hook, nullptr) : RA_NO_MEMORY;
     double start = cpu_seconds();
-    for (unsigned long left = strtoul(arguments[2], NULL, 10); left && status == RA_OK; left--) {
+    for (unsigned long left = strtoul(arguments[2], nullptr, 10); left && status == RA_OK; left--) {
         struct toy_function function = toy_sample();
-        status = toy_allocate(backend, &function, hook, report, NULL);
+        status = toy_allocate(backend, &function, hook, report, nullptr);
     }
     report_seconds(cpu_seconds() - start);
     bool failed = status != RA_OK || ra_report_verdict(report) == RA_FAULTY;

@@ -46,13 +46,13 @@ static enum ra_status read_ops(const char *path, char **text, byte_vec *ops, str
 static enum ra_status time_checks(const byte_vec *ops, bool full, uint64_t count, struct ra_report *report,
                                   struct ra_error *error) {
     const struct ra_backend *backend = ra_thumb2_backend();
-    struct ra_op_checker *checker = NULL;
+    struct ra_op_checker *checker = nullptr;
     enum ra_status status =
         ops->count ? ra_op_checker_new(backend, &checker, error) : ra_fail(error, RA_BAD_INPUT, 0, "no ops");
     double start = cpu_seconds();
     for (size_t i = 0, at = 0; i < count && status == RA_OK; i++) {
-        status = full ? ra_check_op(checker, ops->at + at, NULL, 0, NULL, report, error)
-                      : ra_check_op_roles(checker, ops->at + at, NULL, report, error);
+        status = full ? ra_check_op(checker, ops->at + at, nullptr, 0, nullptr, report, error)
+                      : ra_check_op_roles(checker, ops->at + at, nullptr, report, error);
         at = at + backend->op_size < ops->count ? at + backend->op_size : 0;
     }
     report_seconds(cpu_seconds() - start);
@@ -65,16 +65,16 @@ int main(int argc, char **argv) {
         fputs("usage: time_sentinel roles|full COUNT [FILE]\n", stderr);
         return 2;
     }
-    byte_vec ops = {0};
-    char *text = NULL;
+    byte_vec ops = {};
+    char *text = nullptr;
     struct ra_error error;
     struct ra_report *report = ra_report_new();
     enum ra_status status = report ? RA_OK : ra_fail_memory(&error);
     if (status == RA_OK)
         status = argc == 4 ? read_ops(argv[3], &text, &ops, &error)
-                           : ra_catalogue_walk(ra_thumb2_backend(), NULL, keep_case, &ops, &error);
+                           : ra_catalogue_walk(ra_thumb2_backend(), nullptr, keep_case, &ops, &error);
     if (status == RA_OK)
-        status = time_checks(&ops, strcmp(argv[1], "full") == 0, strtoull(argv[2], NULL, 10), report, &error);
+        status = time_checks(&ops, strcmp(argv[1], "full") == 0, strtoull(argv[2], nullptr, 10), report, &error);
     int verdict = status == RA_OK ? (int)ra_report_verdict(report) : 2;
     if (status == RA_OK)
         printf("%" PRIu64 " ops checked, digest %016" PRIx64 "\n", ra_report_counts(report).ops_checked,

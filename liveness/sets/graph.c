@@ -19,7 +19,7 @@ static uint32_t item_of(const struct ra_cfg *graph, uint32_t step) {
 static struct ra_cfg_op make_step(const struct ra_cfg *graph, const struct ra_backend *backend, uint32_t index) {
     const struct ra_code *code = graph->symbols.code;
     uint32_t item = item_of(graph, index), next = item + 1;
-    struct ra_flow flow = {0};
+    struct ra_flow flow = {};
     if (backend->flow && code->items[item].op)
         backend->flow(backend->context, code->items[item].op, &flow);
     while (next < code->count && code->items[next].kind == RA_ITEM_LABEL)
@@ -155,7 +155,7 @@ static bool add_orphans(struct ra_cfg *graph, const struct ra_backend *backend, 
 }
 
 static bool resolve_blind_jumps(struct ra_cfg *graph, const struct ra_backend *backend) {
-    const struct ra_cfg_op *first = NULL;
+    const struct ra_cfg_op *first = nullptr;
     for (uint32_t i = 0; i < graph->steps.count; i++) {
         struct ra_cfg_op *step = &graph->steps.at[i];
         if (step->kind != RA_FLOW_INDIRECT || step->target_count)

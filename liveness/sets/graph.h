@@ -35,7 +35,7 @@ static inline bool ra_cfg_goes_on(const struct ra_cfg_op *step) {
     return step->conditional || step->kind == RA_FLOW_NEXT || step->kind == RA_FLOW_CALL;
 }
 
-#define RA_NO_CONVENTION {RA_NO_REGISTER, RA_NO_REGISTER, RA_NO_REGISTER, RA_NO_REGISTER, 0, 0, NULL, 0}
+#define RA_NO_CONVENTION {RA_NO_REGISTER, RA_NO_REGISTER, RA_NO_REGISTER, RA_NO_REGISTER, 0, 0, nullptr, 0}
 
 /* Room for what the callbacks say of one op. */
 struct ra_op_view {

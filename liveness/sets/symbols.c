@@ -116,7 +116,7 @@ static int direction_of(struct ra_view name) {
 const struct ra_label *ra_find_label(const struct ra_symbols *symbols, struct ra_view name, uint32_t from) {
     int direction = direction_of(name);
     name.length -= direction != 0;
-    const struct ra_label *nearest = NULL;
+    const struct ra_label *nearest = nullptr;
     int64_t least = INT64_MAX;
     struct ra_probe probe = ra_index_probe(&symbols->by_name, hash_of(name));
     for (uint32_t id; (id = ra_index_next(&symbols->by_name, &probe)) != RA_NONE;) {

@@ -402,8 +402,7 @@ static void add_status(const struct t2_op *op, struct ra_effect *effect, unsigne
     }
 }
 
-bool ra_thumb2_reg_effect(void *context, const void *opaque, struct ra_effect *effect) {
-    (void)context;
+bool ra_thumb2_reg_effect(void *, const void *opaque, struct ra_effect *effect) {
     const struct t2_op *op = opaque;
     if (op->opcode >= T2_OPCODE_COUNT)
         return false;

@@ -108,7 +108,7 @@ static void describe_literal(struct t2_op *op, struct ra_meaning *meaning) {
     meaning->effect->count = op->count - (uint32_t)from_pc;
     respell(op, takes_address ? T2_ADR : op->opcode, T2_MODE_LABEL);
     op->constant = op->symbol_length = 0;
-    op->symbol = NULL;
+    op->symbol = nullptr;
 }
 
 static bool is_pure(const struct t2_op *op, const struct ra_effect *effect) {

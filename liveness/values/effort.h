@@ -2,7 +2,6 @@
 #ifndef RA_LIVENESS_EFFORT_H
 #define RA_LIVENESS_EFFORT_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 struct ra_effort {

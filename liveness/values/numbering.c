@@ -315,7 +315,7 @@ bool ra_number_values(struct ra_numbering *numbering, const struct ra_route *rou
                         .exit_reads = exit_reads,
                         .values = values,
                         .numbered = numbered,
-                        .before = side == RA_AFTER ? &sides[RA_BEFORE] : NULL};
+                        .before = side == RA_AFTER ? &sides[RA_BEFORE] : nullptr};
     const struct ra_graph *graph = &route->graph;
     if (side == RA_AFTER)
         values->first_after_term = values->terms.count;

@@ -12,7 +12,7 @@
 enum { SHORT_SEARCH = 48 };
 
 /* Marks, in the list of the nodes that write a storage, those that set it whole. */
-#define SETS_WHOLE 0x80000000U
+static constexpr uint32_t SETS_WHOLE = 0x80000000U;
 
 struct survey {
     struct ra_placement *placement;

@@ -148,7 +148,7 @@ uint32_t ra_substitute(struct ra_substitution *substitution, struct ra_values *v
                                           ra_vec_push(pending, whole.source)))
         return RA_UNDEFINED;
     while (substitution->replacements.count < values->terms.count)
-        substitution->replacements.at[substitution->replacements.count++] = (struct ra_replacement){0};
+        substitution->replacements.at[substitution->replacements.count++] = (struct ra_replacement){};
     substitution->round++;
 
     while (pending->count) {

@@ -28,7 +28,7 @@ struct ra_value {
     uint16_t size;
     uint8_t kind;
 };
-_Static_assert(sizeof(struct ra_value) == 16, "there is a value for each def of both sides");
+static_assert(sizeof(struct ra_value) == 16, "there is a value for each def of both sides");
 
 /* A value from some byte on. How many bytes is known from the operand that read it. */
 struct ra_slice {
@@ -52,7 +52,7 @@ struct ra_term {
     uint32_t node; /* or, for a term made by substitution, RA_MADE_FROM | the function's own term that it came from */
 };
 
-#define RA_MADE_FROM 0x80000000U
+static constexpr uint32_t RA_MADE_FROM = 0x80000000U;
 
 static inline bool ra_is_made(const struct ra_term *term) {
     return term->node >= RA_MADE_FROM;

@@ -25,7 +25,7 @@ void ra_constraints_free(struct ra_constraints *constraints);
 
 static inline struct ra_breach *ra_breach_at(const struct ra_constraints *constraints, uint32_t op) {
     if (op >= constraints->breach_of_op.count || constraints->breach_of_op.at[op] == RA_NONE)
-        return NULL;
+        return nullptr;
     return &constraints->breaches.at[constraints->breach_of_op.at[op]];
 }
 

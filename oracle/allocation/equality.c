@@ -31,8 +31,8 @@ enum mode {
 };
 
 /* What comparing two runs gives, beside the number of a goal. */
-#define HOLDS RA_NONE
-#define FAILS (RA_NONE - 1)
+static constexpr uint32_t HOLDS = RA_NONE;
+static constexpr uint32_t FAILS = RA_NONE - 1;
 
 bool ra_equality_reset(struct ra_equality *equality, const struct ra_route *route, struct ra_values *values) {
     equality->route = route;
@@ -318,7 +318,7 @@ struct ra_claim ra_input_claim(struct ra_equality *equality, const struct ra_ter
     struct ra_values *values = equality->values;
     const uint32_t inputs[RA_SIDES] = {ra_input_before(pair, input), input};
     const struct ra_operand *operand[RA_SIDES];
-    struct ra_claim claim = {0};
+    struct ra_claim claim = {};
     for (enum ra_side side = 0; side < RA_SIDES; side++) {
         const struct ra_function *function = equality->route->function[side];
         operand[side] = &function->operands.at[op_of(equality, side, pair->term[side])->inputs + inputs[side]];
@@ -355,7 +355,7 @@ static void require_inputs(struct ra_equality *equality, uint32_t number, struct
         ra_allocated(equality->values->effort,
                      ra_outline_terms(&equality->outlines, equality->values, equality->route));
     if (ra_outlines_differ(&equality->outlines, pair.term[RA_BEFORE], pair.term[RA_AFTER])) {
-        give_up_attempt(equality, number, (struct ra_refutation){0}, RA_NONE);
+        give_up_attempt(equality, number, (struct ra_refutation){}, RA_NONE);
         return;
     }
     if (!goal.attempt)

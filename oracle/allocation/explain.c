@@ -35,7 +35,7 @@ static const struct ra_term *defining_term(const struct ra_prover *prover, const
                                            enum ra_side side) {
     if (value->kind == RA_VALUE_RESULT)
         return &prover->values.terms.at[prover->numbered[side].term_of_step.at[value->source]];
-    return value->kind == RA_VALUE_PURE && side == RA_BEFORE ? &prover->values.terms.at[value->source] : NULL;
+    return value->kind == RA_VALUE_PURE && side == RA_BEFORE ? &prover->values.terms.at[value->source] : nullptr;
 }
 
 static const char *root_words(const struct ra_vocabulary *vocabulary, uint32_t root) {
@@ -170,7 +170,7 @@ static struct story begin_story(struct ra_prover *prover, const struct ra_misrea
 static const char *headline(const struct story *story, const char *op) {
     struct ra_wording *wording = story->wording;
     const struct ra_operand *was = ra_misread_operand(story->prover, story->misread, RA_BEFORE);
-    const char *value = was ? ra_operand_words(wording, RA_BEFORE, was) : NULL;
+    const char *value = was ? ra_operand_words(wording, RA_BEFORE, was) : nullptr;
     if (!story->is_traced)
         return ra_words(wording, "'%s' reads %s, which leaves out byte %u of %s", op, story->place_words,
                         story->why.byte, value);
@@ -197,7 +197,7 @@ static void note_wanted(const struct story *story) {
     if (before)
         ra_note_op(story->wording, RA_BEFORE, before->op, "the wanted value is defined here");
     else
-        ra_report_note(story->wording->report, NULL, 0, "the wanted value is %s", wanted_words(story));
+        ra_report_note(story->wording->report, nullptr, 0, "the wanted value is %s", wanted_words(story));
     if (after)
         ra_note_op(story->wording, RA_AFTER, after->op, "and after allocation here");
 }
@@ -252,12 +252,12 @@ static void note_path(const struct story *story) {
         path =
             ra_words(story->wording, "%s%s%s", ra_block_words(story->wording, RA_AFTER, block), i ? " -> " : "", path);
     }
-    ra_report_note(story->wording->report, NULL, 0, "on the path %s%s",
+    ra_report_note(story->wording->report, nullptr, 0, "on the path %s%s",
                    ra_may_go_on(&prover->tracer.effort) ? "" : "... -> ", path);
 }
 
 static const struct ra_misread *next_alike(const struct ra_prover *prover, const struct ra_misread *misread) {
-    return misread->next_alike == RA_NONE ? NULL : &prover->blame.misreads.at[misread->next_alike];
+    return misread->next_alike == RA_NONE ? nullptr : &prover->blame.misreads.at[misread->next_alike];
 }
 
 static void note_reads(struct ra_prover *prover, const struct ra_misread *misread, uint32_t count) {
@@ -267,7 +267,7 @@ static void note_reads(struct ra_prover *prover, const struct ra_misread *misrea
                    ra_words(story.wording, "from the same cause, %s is wrong here", story.place_words));
     }
     if (count > OTHER_READS_SHOWN)
-        ra_report_note(prover->wording.report, NULL, 0, "and so are %u more reads", count - OTHER_READS_SHOWN);
+        ra_report_note(prover->wording.report, nullptr, 0, "and so are %u more reads", count - OTHER_READS_SHOWN);
 }
 
 /* A def that breaks its constraint is in the wrong place, which is why its value is then missed. */
@@ -277,13 +277,13 @@ static struct ra_breach *breach_that_loses(const struct ra_prover *prover, const
         const uint32_t atoms[] = {why->wanted, why->held};
         for (size_t i = 0; i < RA_COUNT_OF(atoms); i++) {
             const struct ra_term *term = defining_term(prover, &prover->values.values.at[atoms[i]], RA_AFTER);
-            struct ra_breach *breach = term ? ra_breach_at(&prover->constraints, term->op) : NULL;
+            struct ra_breach *breach = term ? ra_breach_at(&prover->constraints, term->op) : nullptr;
             if (breach && !breach->is_told &&
                 prover->route.function[RA_AFTER]->operands.at[breach->operand].kind == RA_OPERAND_DEF)
                 return breach;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* A use in the wrong place may break a constraint too. */
@@ -293,8 +293,8 @@ static struct ra_breach *breach_by_read(const struct ra_prover *prover, const st
     struct ra_breach *breach =
         ra_breach_at(&prover->constraints, prover->values.terms.at[misread->pair.term[RA_AFTER]].op);
     if (!breach || breach->is_told)
-        return NULL;
-    return use == &operands[breach->kind == RA_BREACH_CLASS ? breach->operand : breach->other] ? breach : NULL;
+        return nullptr;
+    return use == &operands[breach->kind == RA_BREACH_CLASS ? breach->operand : breach->other] ? breach : nullptr;
 }
 
 void ra_explain_misreads(struct ra_prover *prover, const struct ra_misread *first) {
@@ -302,7 +302,7 @@ void ra_explain_misreads(struct ra_prover *prover, const struct ra_misread *firs
     struct story story = begin_story(prover, first);
     const char *reads = ra_words(wording, "; wrong reads: %u", first->alike_count);
     struct ra_breach *also_broken = breach_by_read(prover, first);
-    struct ra_breach *cause = also_broken ? NULL : breach_that_loses(prover, first);
+    struct ra_breach *cause = also_broken ? nullptr : breach_that_loses(prover, first);
     if (cause) {
         ra_report_breach(wording, cause, reads);
         note_reads(prover, first, first->alike_count);
@@ -322,7 +322,7 @@ void ra_explain_misreads(struct ra_prover *prover, const struct ra_misread *firs
         note_path(&story);
     }
     if (also_broken) {
-        ra_report_note(wording->report, NULL, 0, "and %s", ra_breach_words(wording, also_broken));
+        ra_report_note(wording->report, nullptr, 0, "and %s", ra_breach_words(wording, also_broken));
         also_broken->is_told = true;
     }
     note_reads(prover, next_alike(prover, first), first->alike_count - 1);

@@ -11,9 +11,9 @@
 #include "oracle/allocation/lockstep.h"
 
 /* A fate is the index of the next ordered op, or one of these. */
-#define UNKNOWN RA_NONE
-#define ENDS (RA_NONE - 1)
-#define SPINS (RA_NONE - 2)
+static constexpr uint32_t UNKNOWN = RA_NONE;
+static constexpr uint32_t ENDS = RA_NONE - 1;
+static constexpr uint32_t SPINS = RA_NONE - 2;
 
 /* Where a side goes next: to an op of its block, along an edge, or, with neither, nowhere. */
 struct position {
@@ -101,7 +101,7 @@ static const char *fate_words(const struct pairing *pairing, enum ra_side side, 
 
 static bool part_ways(const struct pairing *pairing, struct ra_step ops, const char *message) {
     ra_report_change(pairing->wording, ops, message);
-    ra_report_note(pairing->wording->report, NULL, 0,
+    ra_report_note(pairing->wording->report, nullptr, 0,
                    "the two sides cannot be paired from here, so no value was checked");
     return false;
 }

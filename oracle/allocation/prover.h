@@ -48,7 +48,7 @@ static inline const struct ra_operand *ra_misread_operand(const struct ra_prover
                                                           const struct ra_misread *misread, enum ra_side side) {
     const struct ra_op *op = ra_term_op(prover, side, misread->pair.term[side]);
     if (misread->input >= op->clobbers - op->inputs)
-        return NULL;
+        return nullptr;
     uint32_t input = side == RA_BEFORE ? ra_input_before(&misread->pair, misread->input) : misread->input;
     return &prover->route.function[side]->operands.at[op->inputs + input];
 }

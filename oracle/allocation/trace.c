@@ -108,12 +108,12 @@ const struct ra_operand *ra_copied_operand(struct ra_tracer *tracer, const struc
     const struct ra_function *function = after_of(tracer);
     *read_at = write->at;
     if (write->kind != RA_WRITE_DEF)
-        return NULL;
+        return nullptr;
     const struct ra_op *op = &function->ops.at[write->op];
     if (op->kind == RA_OP_COPY)
         return &function->operands.at[op->inputs + write->operand - op->defs];
     if (op->kind != RA_OP_PHI || !ra_cursor_hop(tracer, read_at))
-        return NULL;
+        return nullptr;
     return ra_phi_input(function, op, stretch_of(tracer, read_at->node)->block);
 }
 

@@ -49,7 +49,7 @@ const char *ra_block_words(struct ra_wording *wording, enum ra_side side, uint32
 
 struct ra_site ra_op_site(struct ra_wording *wording, enum ra_side side, uint32_t op) {
     const struct ra_function *function = wording->route->function[side];
-    struct ra_op_origin origin = {NULL, function->file.length ? function->file.at : NULL, function->line};
+    struct ra_op_origin origin = {nullptr, function->file.length ? function->file.at : nullptr, function->line};
     if (op != RA_NONE) {
         origin.line = function->ops.at[op].tag;
         if (function->describe)

@@ -48,7 +48,7 @@ static bool depends_on_address(struct ra_bench *bench, const struct ra_trial *fi
     uint32_t form = bench->form;
     struct ra_trial moved = {.in = first->in};
     ra_bench_load(bench, 0, true);
-    ra_bench_run(bench, &moved, NULL);
+    ra_bench_run(bench, &moved, nullptr);
     bool depends = results_differ(bench, first, &moved);
     ra_bench_load(bench, form, false);
     return depends;
@@ -59,11 +59,11 @@ static bool is_ignored(struct ra_bench *bench, const struct ra_claimed *operand,
     if (!ra_claimed_is(operand, RA_USE))
         return !ra_spot_differs(operand->place, trial->in.state, trial->out);
     struct ra_trial again = {.in = trial->in};
-    struct ra_mask itself = {0};
+    struct ra_mask itself = {};
     ra_mask_add(&itself, operand->place);
     for (uint32_t at = operand->place.offset; ra_spot_holds(operand->place, at); at++)
         again.in.state[at] ^= 0x55;
-    ra_bench_run(bench, &again, NULL);
+    ra_bench_run(bench, &again, nullptr);
     return !ra_effects_differ(trial, &again) &&
            ra_state_difference(bench, trial->out, again.out, &itself, false) == RA_NONE;
 }
@@ -71,7 +71,7 @@ static bool is_ignored(struct ra_bench *bench, const struct ra_claimed *operand,
 /* Of the operands that have another register in the loaded form, one that the code ignores; or else the first. */
 static const struct ra_claimed *mangled_operand(struct ra_bench *bench, const struct ra_trial *trial) {
     const struct ra_claimed *from = ra_form_operands(bench, 0), *to = ra_form_operands(bench, bench->form);
-    const struct ra_claimed *first_moved = NULL;
+    const struct ra_claimed *first_moved = nullptr;
     for (uint32_t i = 0; i < bench->experiment->operand_count; i++) {
         if (from[i].place.offset == to[i].place.offset)
             continue;
@@ -86,7 +86,7 @@ static struct ra_breach describe(struct ra_bench *bench, const struct ra_trial *
     const struct ra_form *form = &bench->experiment->forms[bench->form];
     if (form->writer == RA_NONE) {
         const struct ra_claimed *moved = mangled_operand(bench, trial);
-        return ra_breach_new(bench, RA_RULE_BAD_ENCODING, moved ? moved->name : NULL, "differs with",
+        return ra_breach_new(bench, RA_RULE_BAD_ENCODING, moved ? moved->name : nullptr, "differs with",
                              "the op computes something else when it is given other registers");
     }
     const struct ra_claimed *given = ra_form_operands(bench, 0);
@@ -108,16 +108,16 @@ static void report(struct comparison *comparison, const struct ra_trial *first, 
         comparison->mangling_reported = true;
     }
     bench->form = 0;
-    ra_breach_show(bench, &fault, "as given, from", first, NULL);
+    ra_breach_show(bench, &fault, "as given, from", first, nullptr);
     bench->form = form;
-    ra_breach_show(bench, &fault, "but so assigned, from", other, NULL);
+    ra_breach_show(bench, &fault, "but so assigned, from", other, nullptr);
     ra_breach_commit(bench, &fault);
 }
 
 /* Checks the writes of a form whose results are right. Each register is reported for one form only. */
 static void check_writes(struct comparison *comparison, const struct ra_trial *trials) {
     struct ra_bench *bench = comparison->bench;
-    struct ra_mask claimed = {0}, allowed = comparison->writable;
+    struct ra_mask claimed = {}, allowed = comparison->writable;
     ra_bench_mask(bench, RA_DEF | RA_CLOBBER, &claimed);
     ra_bench_mask(bench, RA_DEF | RA_CLOBBER, &allowed);
     for (uint32_t i = 0; i < comparison->trial_count; i++)
@@ -135,7 +135,7 @@ static bool compare(struct comparison *comparison) {
     for (uint32_t i = 0; i < comparison->trial_count; i++) {
         const struct ra_trial *first = &bench->kept[i];
         translate(comparison, first, &trials[i]);
-        ra_bench_run(bench, &trials[i], NULL);
+        ra_bench_run(bench, &trials[i], nullptr);
         if (!ra_check_runnable(bench, &trials[i]))
             return false;
         if (!results_differ(bench, first, &trials[i]) || first->run.read_itself)

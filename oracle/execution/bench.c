@@ -4,7 +4,7 @@ struct ra_bench *ra_bench_new(const struct ra_machine_type *type) {
     struct ra_bench *bench = calloc(1, sizeof *bench);
     if (!bench || !(bench->machine = type->open(type))) {
         free(bench);
-        return NULL;
+        return nullptr;
     }
     bench->type = type;
     for (uint32_t i = 0; i < type->bank_count; i++)
@@ -38,7 +38,7 @@ static uint64_t stack_pointer(const struct ra_bench *bench, const uint8_t *state
 
 void ra_bench_run(struct ra_bench *bench, struct ra_trial *trial, const struct ra_observer *observer) {
     struct ra_memory *memory = &bench->memory;
-    struct ra_bus bus = {bench, on_load, on_store, observer ? on_step : NULL, RA_STEP_LIMIT};
+    struct ra_bus bus = {bench, on_load, on_store, observer ? on_step : nullptr, RA_STEP_LIMIT};
     bench->observer = observer;
     do {
         ra_memory_reset(memory, &trial->in.memory, stack_pointer(bench, trial->in.state));
@@ -88,14 +88,14 @@ uint32_t ra_state_difference(const struct ra_bench *bench, const uint8_t *a, con
 
 const char *ra_effects_differ(const struct ra_trial *a, const struct ra_trial *b) {
     if (a->run.ending > RA_TRAPPED || b->run.ending > RA_TRAPPED)
-        return NULL;
+        return nullptr;
     if (a->run.ending == RA_TRAPPED || b->run.ending == RA_TRAPPED)
-        return a->run.ending == b->run.ending ? NULL : "whether it traps";
+        return a->run.ending == b->run.ending ? nullptr : "whether it traps";
     if (a->run.ending != b->run.ending || a->run.told != b->run.told)
         return "where it goes or what it passes on";
     if (a->stores != b->stores)
         return "what it stores";
-    return a->loads != b->loads ? "where it loads from" : NULL;
+    return a->loads != b->loads ? "where it loads from" : nullptr;
 }
 
 bool ra_trial_has_results(const struct ra_bench *bench, const struct ra_trial *trial) {
@@ -105,7 +105,7 @@ bool ra_trial_has_results(const struct ra_bench *bench, const struct ra_trial *t
 static void choose_exempt(struct ra_bench *bench) {
     const struct ra_experiment *experiment = bench->experiment;
     struct ra_mask *exempt = &bench->exempt;
-    *exempt = (struct ra_mask){0};
+    *exempt = (struct ra_mask){};
     ra_mask_add_kind(exempt, bench->type, RA_BANK_MINOR_FLAGS);
     for (uint32_t i = 0; i < experiment->naming_count; i++)
         memset(exempt->at + experiment->naming[i].place.offset, 0, experiment->naming[i].place.size);
@@ -117,7 +117,7 @@ void ra_experiment_run(struct ra_bench *bench, const struct ra_experiment *exper
     bench->experiment = experiment;
     bench->faults = faults;
     bench->steps = 0;
-    bench->survey = (struct ra_survey){0};
+    bench->survey = (struct ra_survey){};
     choose_exempt(bench);
     ra_inputs_start(&bench->inputs, bench->type);
     ra_bench_load(bench, 0, false);

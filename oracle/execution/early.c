@@ -17,10 +17,9 @@ struct sharing {
     uint8_t last[RA_STATE_SIZE];
 };
 
-static void share(void *context, uint32_t offset, uint8_t *state) {
+static void share(void *context, uint32_t, uint8_t *state) {
     struct sharing *sharing = context;
     struct ra_spot from = sharing->from;
-    (void)offset;
     if (!ra_spot_differs(from, state, sharing->last))
         return;
     memcpy(sharing->last + from.offset, state + from.offset, from.size);
@@ -47,8 +46,8 @@ static void report(struct ra_bench *bench, struct sharing *sharing, const struct
                       "the op writes %s before it last reads %s, but %s is not marked early", def, use, def);
     struct ra_observer observer = start_sharing(sharing, shared);
     fault.offset = ra_witness_reader(bench, apart, shared, sharing->to, &observer);
-    ra_breach_show(bench, &fault, "from", apart, NULL);
-    ra_breach_show(bench, &fault, "were the two one register, then from", shared, NULL);
+    ra_breach_show(bench, &fault, "from", apart, nullptr);
+    ra_breach_show(bench, &fault, "were the two one register, then from", shared, nullptr);
     ra_breach_commit(bench, &fault);
 }
 
@@ -61,7 +60,7 @@ static bool find_clash(struct ra_bench *bench, const struct ra_claimed *def, con
         apart.in = bench->kept[i].in;
         memcpy(apart.in.state + sharing.from.offset, apart.in.state + sharing.to.offset, sharing.from.size);
         shared.in = apart.in;
-        ra_bench_run(bench, &apart, NULL);
+        ra_bench_run(bench, &apart, nullptr);
         struct ra_observer observer = start_sharing(&sharing, &shared);
         ra_bench_run(bench, &shared, &observer);
         if (results_differ(bench, &apart, &shared)) {

@@ -13,7 +13,7 @@
 enum { MAX_JOBS = 64, CPU_SECONDS_PER_ITEM = 30, SECONDS_PER_ITEM = 600 };
 
 /* A child sends each answer as its length, then its bytes. This length says that it ran out of memory. */
-#define NO_MEMORY UINT32_MAX
+static constexpr uint32_t NO_MEMORY = UINT32_MAX;
 
 struct worker {
     pid_t pid;
@@ -36,7 +36,7 @@ static void detach_from_host(void) {
                                 SIGPIPE, SIGINT, SIGTERM, SIGALRM, SIGVTALRM};
     sigset_t none;
     sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
     for (size_t i = 0; i < RA_COUNT_OF(fatal); i++)
         signal(fatal[i], SIG_DFL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
@@ -58,13 +58,13 @@ static void send_or_quit(int output, const void *bytes, size_t length) {
     }
 }
 
-static _Noreturn void serve(const struct ra_task *task, const struct worker *worker, int output) {
+[[noreturn]] static void serve(const struct ra_task *task, const struct worker *worker, int output) {
     /* A host that has closed its standard streams may have been given their numbers for the pipe. */
     output = fcntl(output, F_DUPFD, STDERR_FILENO + 1);
     detach_from_host();
-    struct ra_text answer = {0};
+    struct ra_text answer = {};
     for (uint32_t item = worker->next; item < worker->end; item++) {
-        setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = CPU_SECONDS_PER_ITEM}, NULL);
+        setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = CPU_SECONDS_PER_ITEM}, nullptr);
         alarm(SECONDS_PER_ITEM); /* it may wait on a lock that another of the host's threads held at the fork */
         ra_text_clear(&answer);
         task->answer(task->context, item, &answer);
@@ -111,7 +111,7 @@ static enum ra_status start(struct pool *pool, unsigned index, struct ra_error *
 static void reap(struct pool *pool, unsigned index) {
     close(pool->pipes[index].fd);
     pool->pipes[index].fd = -1;
-    while (waitpid(pool->workers[index].pid, NULL, 0) < 0 && errno == EINTR)
+    while (waitpid(pool->workers[index].pid, nullptr, 0) < 0 && errno == EINTR)
         continue;
 }
 
@@ -130,7 +130,7 @@ static bool file_answers(struct ra_answers *answers, struct worker *worker) {
         ra_text_append(&answers->bytes, received->at + at, length);
     }
     if (worker->next < worker->end)
-        answers->items.at[worker->next++] = (struct ra_reply){0};
+        answers->items.at[worker->next++] = (struct ra_reply){};
     return !received->failed && !answers->bytes.failed;
 }
 
@@ -150,7 +150,7 @@ static enum ra_status receive(struct pool *pool, unsigned index, struct ra_error
         return ra_fail_memory(error);
     pool->done += worker->next - first;
     if (pool->task->watch)
-        pool->task->watch->now(pool->task->watch->context, pool->done, pool->task->count, NULL);
+        pool->task->watch->now(pool->task->watch->context, pool->done, pool->task->count, nullptr);
     return start(pool, index, error);
 }
 

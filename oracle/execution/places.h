@@ -53,11 +53,11 @@ static inline void ra_mask_add(struct ra_mask *mask, struct ra_spot place) {
 }
 
 static inline bool ra_mask_meets(const struct ra_mask *mask, struct ra_spot place) {
-    return memchr(mask->at + place.offset, 0xff, place.size) != NULL;
+    return memchr(mask->at + place.offset, 0xff, place.size) != nullptr;
 }
 
 static inline bool ra_mask_covers(const struct ra_mask *mask, struct ra_spot place) {
-    return memchr(mask->at + place.offset, 0, place.size) == NULL;
+    return memchr(mask->at + place.offset, 0, place.size) == nullptr;
 }
 
 /* Adds every register of this kind. */

@@ -4,7 +4,7 @@ struct ra_execution *ra_execution_new(const struct ra_equipment *equipment, cons
                                       const char *target) {
     struct ra_execution *execution = calloc(1, sizeof *execution);
     if (!execution)
-        return NULL;
+        return nullptr;
     execution->equipment = equipment;
     execution->backend = backend;
     execution->target = target || !backend ? target : backend->target;
@@ -38,7 +38,7 @@ const struct ra_machine_type *ra_execution_machine(struct ra_execution *executio
         return execution->machine;
     execution->machine_sought = true;
     const struct ra_emulator *emulator = execution->equipment->emulator(&execution->no_machine);
-    execution->machine = emulator ? emulator->find(execution->target) : NULL;
+    execution->machine = emulator ? emulator->find(execution->target) : nullptr;
     execution->target_unknown = emulator && !execution->machine;
     if (execution->target_unknown)
         ra_fail(&execution->no_machine, RA_BAD_INPUT, 0, "there is no emulator for the target '%.60s'",
@@ -69,7 +69,7 @@ const char *ra_execution_printf(struct ra_execution *execution, const char *form
 }
 
 static const char *keep_string(struct ra_execution *execution, const char *string) {
-    return string ? ra_execution_keep(execution, string, strlen(string)) : NULL;
+    return string ? ra_execution_keep(execution, string, strlen(string)) : nullptr;
 }
 
 struct ra_job *ra_execution_enter(struct ra_execution *execution, const struct ra_site *site, uint32_t ticket) {
@@ -80,9 +80,9 @@ struct ra_job *ra_execution_enter(struct ra_execution *execution, const struct r
         .ticket = ticket};
     execution->failed |= entry.job == RA_NONE || !ra_vec_push(&execution->entries, entry);
     if (execution->failed || entry.job < execution->jobs.count)
-        return NULL;
+        return nullptr;
     execution->failed = !ra_vec_push(&execution->jobs, (struct ra_job){.forms.first = execution->forms.count});
-    return execution->failed ? NULL : ra_vec_last(&execution->jobs);
+    return execution->failed ? nullptr : ra_vec_last(&execution->jobs);
 }
 
 struct ra_form ra_form_new(const struct ra_execution *execution, const char *text) {
@@ -100,7 +100,7 @@ void ra_form_set_code(struct ra_execution *execution, struct ra_form *form, cons
         form->failure = "its encoding is longer than 64 KiB";
         return;
     }
-    form->failure = NULL;
+    form->failure = nullptr;
     form->code = (const uint8_t *)ra_execution_keep(execution, code, length);
     form->length = form->sizes.least = form->sizes.most = (uint32_t)length;
 }

@@ -32,7 +32,7 @@ static bool is_virtual(const char *name) {
 
 static enum ra_status add_operands(struct ra_execution *execution, struct ra_job *job, const struct ra_dump *dump,
                                    const struct list *lists, uint32_t line, struct ra_error *error) {
-    struct ra_mask untracked = {0};
+    struct ra_mask untracked = {};
     for (const struct list *list = lists; list < lists + LIST_COUNT; list++) {
         for (uint32_t at = 0; at < list->names.count; at++) {
             const char *name = ra_dump_register(dump, list->names, at);
@@ -73,7 +73,7 @@ enum ra_status ra_execution_add_claims(struct ra_execution *execution, const str
     job->size_is_bound = claims->size_is_bound;
     job->wants_execution = true;
 
-    struct ra_form form = ra_form_new(execution, NULL);
+    struct ra_form form = ra_form_new(execution, nullptr);
     form.estimate = claims->size;
     if (claims->has_bytes)
         ra_form_set_code(execution, &form, op->bytes.count ? dump->bytes.at + op->bytes.first : (const uint8_t *)"",

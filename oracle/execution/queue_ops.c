@@ -38,7 +38,7 @@ static void match_registers(struct ra_op_queuer *queuer) {
     for (ra_reg reg = 0; reg < backend->register_count && !execution->failed; reg++) {
         struct ra_spelling spare;
         const char *name = ra_register_name(backend, reg, &spare);
-        struct ra_claimed operand = {0};
+        struct ra_claimed operand = {};
         if (ra_spot_find(execution->machine, name, &operand.place) || !ra_register_allocatable(backend, reg))
             operand.name = ra_execution_keep(execution, name, strlen(name));
         if (ra_register_flags(backend, reg) & RA_REGISTER_UNTRACKED)
@@ -49,7 +49,7 @@ static void match_registers(struct ra_op_queuer *queuer) {
 
 static struct ra_op_queuer *get_queuer(struct ra_execution *execution) {
     if (execution->queuer || execution->failed)
-        return execution->failed ? NULL : execution->queuer;
+        return execution->failed ? nullptr : execution->queuer;
     struct ra_op_queuer *queuer = execution->queuer = calloc(1, sizeof *queuer);
     if (queuer) {
         queuer->execution = execution;
@@ -59,7 +59,7 @@ static struct ra_op_queuer *get_queuer(struct ra_execution *execution) {
     execution->failed = !queuer || !queuer->assigner || !queuer->scratch;
     if (!execution->failed && execution->target && ra_execution_machine(execution))
         match_registers(queuer);
-    return execution->failed ? NULL : queuer;
+    return execution->failed ? nullptr : queuer;
 }
 
 static void encode(struct ra_op_queuer *queuer, const void *op, struct ra_form *form) {
@@ -95,7 +95,7 @@ static const char *add_operands(struct ra_execution *execution, const struct ra_
         operand.flags = field->flags;
         execution->failed |= !ra_vec_push(&execution->operands, operand);
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Whether an allocator may put the two fields in one register, with the first as the one that is written. */
@@ -130,7 +130,7 @@ static bool find_sharing(const struct ra_op_queuer *queuer, struct ra_form *form
 /* Whether the op that rewrite_op made has the registers that were asked for. If not, that is the sentinel's finding. */
 static bool is_as_assigned(struct ra_op_queuer *queuer, const void *op) {
     bool modelled = false;
-    if (ra_op_effect(queuer->execution->backend, op, &queuer->other, &modelled, NULL) != RA_OK || !modelled ||
+    if (ra_op_effect(queuer->execution->backend, op, &queuer->other, &modelled, nullptr) != RA_OK || !modelled ||
         queuer->other.count != queuer->effect.count)
         return false;
     for (uint32_t i = 0; i < queuer->effect.count; i++)
@@ -160,7 +160,7 @@ static const char *print(struct ra_op_queuer *queuer, const void *op, const stru
 /* Adds the form that `wishes` ask for. False if there is none. */
 static bool add_form(struct ra_op_queuer *queuer, unsigned flags) {
     struct ra_execution *execution = queuer->execution;
-    struct ra_form form = ra_form_new(execution, NULL);
+    struct ra_form form = ra_form_new(execution, nullptr);
     if (queuer->job->forms.count >= MOST_FORMS ||
         !ra_assign(queuer->assigner, &queuer->effect, queuer->wishes, flags, queuer->to) ||
         !find_sharing(queuer, &form))
@@ -252,7 +252,7 @@ static bool note_skipped(struct ra_execution *execution) {
     const struct ra_backend *backend = execution->backend;
     const char *lack = !backend->encode && !backend->assembly   ? "the backend has no encode or assembly callback"
                        : !backend->encode && !execution->target ? "the backend names no target"
-                                                                : NULL;
+                                                                : nullptr;
     execution->skipped[RA_ORACLE_EXECUTION] = lack || execution->target ? lack : "the backend names no target";
     execution->skipped[RA_ORACLE_SIZE] = lack || backend->size ? lack : "the backend has no size callback";
     return !execution->skipped[RA_ORACLE_EXECUTION] || !execution->skipped[RA_ORACLE_SIZE];
@@ -267,7 +267,7 @@ static void fill_job(struct ra_op_queuer *queuer, bool modelled, bool reassign) 
     job->operand_count = queuer->effect.count;
     ra_job_set_untracked(execution, job, &queuer->untracked);
 
-    struct ra_form form = ra_form_new(execution, NULL);
+    struct ra_form form = ra_form_new(execution, nullptr);
     job->obstacle = modelled ? add_operands(execution, &queuer->effect) : "reg_effect does not model it";
     encode(queuer, queuer->op, &form);
     ra_job_add_form(execution, job, &form);
@@ -277,7 +277,7 @@ static void fill_job(struct ra_op_queuer *queuer, bool modelled, bool reassign) 
 
 enum ra_status ra_execution_add_op(struct ra_execution *execution, const void *op, bool reassign,
                                    const struct ra_site *site, uint32_t ticket, struct ra_error *error) {
-    struct ra_op_queuer *queuer = note_skipped(execution) ? get_queuer(execution) : NULL;
+    struct ra_op_queuer *queuer = note_skipped(execution) ? get_queuer(execution) : nullptr;
     if (!queuer)
         return ra_execution_status(execution, error);
     bool modelled = false;

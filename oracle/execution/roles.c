@@ -56,7 +56,7 @@ bool ra_check_runnable(struct ra_bench *bench, const struct ra_trial *trial) {
         ra_bench_give_up(bench, trial->run.offset, trial->run.refusal);
     } else if (ending == RA_UNDEFINED || ending == RA_TRUNCATED) {
         struct ra_breach fault =
-            ra_breach_new(bench, RA_RULE_BAD_ENCODING, NULL, "no instruction", "the op's bytes %s",
+            ra_breach_new(bench, RA_RULE_BAD_ENCODING, nullptr, "no instruction", "the op's bytes %s",
                           ending == RA_TRUNCATED ? "end inside an instruction" : "are not an instruction");
         fault.undefined = ending == RA_UNDEFINED;
         fault.offset = trial->run.offset;
@@ -88,7 +88,7 @@ static bool is_tangled(struct roles *roles, const struct ra_trial *trial) {
 static bool observe(struct roles *roles, struct ra_trial *trial) {
     struct ra_bench *bench = roles->bench;
     struct ra_survey *survey = &bench->survey;
-    ra_bench_run(bench, trial, NULL);
+    ra_bench_run(bench, trial, nullptr);
     roles->stopped = !ra_check_runnable(bench, trial);
     roles->endless[trial->in.style] += trial->run.ending == RA_TOO_LONG;
     if (trial->run.ending == RA_TRAPPED)
@@ -131,16 +131,15 @@ static bool is_simple(const struct ra_bench *bench) {
 }
 
 static void learn_immediates(struct ra_bench *bench) {
-    const uint64_t *values = NULL;
+    const uint64_t *values = nullptr;
     if (is_simple(bench))
         return;
     for (uint32_t count = bench->type->constants(bench->machine, &values); count--;)
         ra_inputs_learn(&bench->inputs, values[count]);
 }
 
-static void learn_registers(void *context, uint32_t offset, uint8_t *state) {
+static void learn_registers(void *context, uint32_t, uint8_t *state) {
     struct ra_bench *bench = context;
-    (void)offset;
     for (const struct ra_bank *bank = bench->type->banks; bank < bench->type->banks + bench->type->bank_count; bank++)
         for (size_t i = 0; bank->kind == RA_BANK_INTEGER && i < bank->count; i++)
             ra_inputs_learn(&bench->inputs, ra_bytes_get(state + bank->offset + i * bank->stride, bank->size));
@@ -148,7 +147,7 @@ static void learn_registers(void *context, uint32_t offset, uint8_t *state) {
 
 /* From registers that all hold zero, what an expansion computes is its constants. */
 static void learn_built_constants(struct ra_bench *bench) {
-    struct ra_trial trial = {0};
+    struct ra_trial trial = {};
     bench->type->settle(trial.in.state);
     ra_bench_run(bench, &trial, &(struct ra_observer){learn_registers, bench});
 }
@@ -169,7 +168,7 @@ static void survey(struct roles *roles) {
 /* A comparison has no def if the flags are untracked or a clobber, yet they are what it is for. */
 static void choose_verdict(struct roles *roles) {
     struct ra_bench *bench = roles->bench;
-    struct ra_mask defs = {0};
+    struct ra_mask defs = {};
     ra_bench_mask(bench, RA_DEF, &defs);
     if (bench->survey.stores || ra_mask_meets(&defs, (struct ra_spot){.size = RA_STATE_SIZE}))
         return;
@@ -221,7 +220,7 @@ static struct ra_breach describe_read(const struct roles *roles, const struct ra
         return ra_breach_new(bench, RA_RULE_HIDDEN_READ, reg->name, "reads",
                              "the op can keep some or all of the old value of %s, which is a def but not a use",
                              reg->name);
-    struct ra_named_spot result = byte == RA_NONE ? *reg : ra_witness_name(bench, byte, NULL);
+    struct ra_named_spot result = byte == RA_NONE ? *reg : ra_witness_name(bench, byte, nullptr);
     return ra_breach_new(
         bench, RA_RULE_HIDDEN_READ, reg->name, "reads", "the op reads %s, which is not a use: it changes %s%s",
         reg->name, byte == RA_NONE ? ra_effects_differ(a, b) : "the result in ", byte == RA_NONE ? "" : result.name);
@@ -229,7 +228,7 @@ static struct ra_breach describe_read(const struct roles *roles, const struct ra
 
 static bool repeats(struct roles *roles, const struct ra_trial *trial) {
     struct ra_trial again = {.in = trial->in};
-    ra_bench_run(roles->bench, &again, NULL);
+    ra_bench_run(roles->bench, &again, nullptr);
     return !differ(roles, trial, &again);
 }
 
@@ -241,9 +240,9 @@ static void report_read(struct roles *roles, const struct ra_trial *a, const str
         ra_bench_give_up(bench, RA_NONE, "its results differ between runs from the same inputs");
         return;
     }
-    struct ra_named_spot reg = ra_witness_name(bench, byte, NULL);
+    struct ra_named_spot reg = ra_witness_name(bench, byte, nullptr);
     struct ra_breach fault = describe_read(roles, a, b, &reg);
-    fault.offset = ra_witness_reader(bench, a, b, reg.place, NULL);
+    fault.offset = ra_witness_reader(bench, a, b, reg.place, nullptr);
     ra_breach_show(bench, &fault, "from", a, &reg);
     ra_breach_show(bench, &fault, "but from", b, &reg);
     ra_breach_commit(bench, &fault);
@@ -257,7 +256,7 @@ static bool step_matters(struct roles *roles, struct ra_trial *here, const struc
         return false;
     next->in = here->in;
     memcpy(next->in.state + step.offset, to->state + step.offset, step.size);
-    ra_bench_run(roles->bench, next, NULL);
+    ra_bench_run(roles->bench, next, nullptr);
     if (differ(roles, here, next) && !is_tangled(roles, next))
         return true;
     *here = *next;

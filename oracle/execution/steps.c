@@ -25,8 +25,8 @@ struct assembling {
 };
 
 static void send_assembled(void *answer, const struct ra_assembled *assembled) {
-    struct assembled_head head = {0};
-    head.failed = assembled->error != NULL;
+    struct assembled_head head = {};
+    head.failed = assembled->error != nullptr;
     head.length = head.failed ? (uint32_t)strlen(assembled->error) : assembled->length;
     head.sizes = assembled->sizes;
     ra_text_append(answer, (const char *)&head, sizeof head);
@@ -62,8 +62,8 @@ static void file_batch(struct assembling *assembling, struct ra_range batch, str
 /* Assembles `batches`, and leaves there the halves of those that crashed. */
 static enum ra_status assemble_round(struct assembling *assembling, unsigned jobs, struct ra_error *error) {
     struct ra_execution *execution = assembling->execution;
-    struct ra_task task = {assembling->batches.count, BATCHES_PER_PROCESS, assemble_batch, assembling, NULL};
-    struct ra_answers answers = {0};
+    struct ra_task task = {assembling->batches.count, BATCHES_PER_PROCESS, assemble_batch, assembling, nullptr};
+    struct ra_answers answers = {};
     enum ra_status status = ra_isolate(&task, jobs, &answers, error);
     for (uint32_t i = 0; i < task.count && status == RA_OK; i++) {
         struct ra_range batch = assembling->batches.at[i], half = {batch.first, batch.count / 2};
@@ -141,16 +141,15 @@ static void run_job(void *context, uint32_t item, struct ra_text *answer) {
 static void file_faults(struct ra_execution *execution, struct ra_job *job, struct ra_view answer) {
     job->evidence = (struct ra_range){execution->evidence.count, (uint32_t)(answer.length / sizeof(struct ra_breach))};
     for (uint32_t i = 0; i < job->evidence.count; i++) {
-        struct ra_evidence evidence = {0};
+        struct ra_evidence evidence = {};
         memcpy(&evidence.fault, answer.at + i * sizeof evidence.fault, sizeof evidence.fault);
         evidence.form = &execution->forms.at[job->forms.first + evidence.fault.form];
         execution->failed |= !ra_vec_push(&execution->evidence, evidence);
     }
 }
 
-static void open_machine(void *context, uint32_t item, struct ra_text *answer) {
+static void open_machine(void *context, uint32_t, struct ra_text *answer) {
     struct running *running = context;
-    (void)item;
     running->bench = ra_bench_new(running->execution->machine);
     answer->failed = !running->bench;
 }
@@ -161,8 +160,8 @@ static enum ra_status check_room(struct ra_execution *execution, struct running 
     struct rlimit limit;
     if (!running->jobs.count || getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
         return RA_OK;
-    struct ra_answers answers = {0};
-    enum ra_status status = ra_isolate(&(struct ra_task){1, 1, open_machine, running, NULL}, 1, &answers, error);
+    struct ra_answers answers = {};
+    enum ra_status status = ra_isolate(&(struct ra_task){1, 1, open_machine, running, nullptr}, 1, &answers, error);
     while (status == RA_OK && !answers.items.at[0].given && running->jobs.count)
         execution->jobs.at[running->jobs.at[--running->jobs.count]].obstacle =
             "the emulator cannot start under this limit on address space (ulimit -v)";
@@ -182,7 +181,7 @@ enum ra_status ra_run_jobs(struct ra_execution *execution, unsigned jobs, struct
     enum ra_status status = check_room(execution, &running, error);
     struct ra_task task = {execution->failed ? 0 : running.jobs.count, JOBS_PER_PROCESS, run_job, &running,
                            execution->watch};
-    struct ra_answers answers = {0};
+    struct ra_answers answers = {};
     if (status == RA_OK)
         status = ra_isolate(&task, jobs, &answers, error);
     for (uint32_t i = 0; i < task.count && status == RA_OK; i++) {
@@ -210,8 +209,8 @@ static void disassemble_fault(void *context, uint32_t item, struct ra_text *answ
 enum ra_status ra_disassemble_faults(struct ra_execution *execution, unsigned jobs, struct ra_error *error) {
     if (!execution->evidence.count || !ra_execution_assembler(execution))
         return RA_OK;
-    struct ra_task task = {execution->evidence.count, FAULTS_PER_PROCESS, disassemble_fault, execution, NULL};
-    struct ra_answers answers = {0};
+    struct ra_task task = {execution->evidence.count, FAULTS_PER_PROCESS, disassemble_fault, execution, nullptr};
+    struct ra_answers answers = {};
     enum ra_status status = ra_isolate(&task, jobs, &answers, error);
     for (uint32_t i = 0; i < task.count && status == RA_OK; i++) {
         struct ra_view text = answer_of(&answers, i);

@@ -40,20 +40,20 @@ static void add_finding(const struct telling *telling, const struct ra_form *for
     finding.measured = measure(telling, form, finding.measured);
     ra_report_add(telling->report, &finding);
     if (form != telling->given)
-        ra_report_note(telling->report, NULL, 0, "when it is assigned as `%s`", form->text);
+        ra_report_note(telling->report, nullptr, 0, "when it is assigned as `%s`", form->text);
 }
 
 static void tell_fault(const struct telling *telling, const struct ra_evidence *evidence) {
     const struct ra_breach *fault = &evidence->fault;
     add_finding(telling, evidence->form,
                 (struct ra_finding){.rule = fault->rule,
-                                    .reg = fault->reg[0] ? fault->reg : NULL,
+                                    .reg = fault->reg[0] ? fault->reg : nullptr,
                                     .message = fault->message,
                                     .measured = fault->measured});
     for (unsigned i = 0; i < RA_BREACH_NOTES && fault->notes[i][0]; i++)
-        ra_report_note(telling->report, NULL, 0, "%s", fault->notes[i]);
+        ra_report_note(telling->report, nullptr, 0, "%s", fault->notes[i]);
     if (blames_instruction(evidence))
-        ra_report_note(telling->report, NULL, 0, "at fault: %s", describe_instruction(telling->execution, evidence));
+        ra_report_note(telling->report, nullptr, 0, "at fault: %s", describe_instruction(telling->execution, evidence));
 }
 
 /* Why the op is unchecked, or NULL if this is a fault. Bytes that the emulator does not know are one only if the
@@ -62,7 +62,7 @@ static const char *doubt_of(struct ra_execution *execution, const struct ra_evid
     const struct ra_breach *fault = &evidence->fault;
     bool may_be_instruction = fault->undefined && (!evidence->instruction || *evidence->instruction);
     if (fault->rule != RA_RULE_COUNT && !may_be_instruction)
-        return NULL;
+        return nullptr;
     const char *reason = may_be_instruction ? "the emulator lacks an instruction" : fault->message;
     return blames_instruction(evidence)
                ? ra_execution_printf(execution, "%s: %s", reason, describe_instruction(execution, evidence))
@@ -129,10 +129,10 @@ static void conclude(const struct telling *telling, enum ra_oracle oracle, const
 
 /* False if the op is unchecked. */
 static bool tell(const struct telling *telling) {
-    const char *not_run = NULL, *not_sized = NULL;
+    const char *not_run = nullptr, *not_sized = nullptr;
     if (telling->job->wants_execution) {
         not_run = tell_execution(telling);
-        conclude(telling, RA_ORACLE_EXECUTION, not_run, NULL);
+        conclude(telling, RA_ORACLE_EXECUTION, not_run, nullptr);
     }
     if (telling->job->wants_size) {
         not_sized = tell_size(telling);

@@ -18,7 +18,7 @@ static bool describes(const struct ra_bench *bench, struct ra_spot place, uint32
 static struct ra_spot choose_place(const struct ra_bench *bench, uint32_t byte, const struct ra_trial *trial) {
     const struct ra_claimed *operands = ra_form_operands(bench, bench->form);
     uint32_t count = bench->experiment->operand_count;
-    struct ra_spot place = {0};
+    struct ra_spot place = {};
     for (uint32_t i = 0; i < count; i++)
         if (ra_spot_holds(operands[i].place, byte) && describes(bench, operands[i].place, byte, trial))
             return operands[i].place;
@@ -34,7 +34,7 @@ static const char *name_among(const struct ra_claimed *operands, uint32_t count,
     for (uint32_t i = 0; i < count; i++)
         if (operands[i].place.offset == place.offset && operands[i].place.size == place.size)
             return operands[i].name;
-    return NULL;
+    return nullptr;
 }
 
 struct ra_named_spot ra_witness_name(const struct ra_bench *bench, uint32_t byte, const struct ra_trial *trial) {
@@ -74,7 +74,7 @@ void ra_breach_commit(struct ra_bench *bench, const struct ra_breach *fault) {
 }
 
 void ra_bench_give_up(struct ra_bench *bench, uint32_t offset, const char *reason) {
-    struct ra_breach fault = ra_breach_new(bench, RA_RULE_COUNT, NULL, "", "%s", reason);
+    struct ra_breach fault = ra_breach_new(bench, RA_RULE_COUNT, nullptr, "", "%s", reason);
     fault.offset = offset;
     ra_breach_commit(bench, &fault);
 }
@@ -102,7 +102,7 @@ static bool print_values(struct ra_bench *bench, unsigned role, const struct ra_
                          const uint8_t *state) {
     enum { MOST_SHOWN = 5 };
     const struct ra_claimed *operands = ra_form_operands(bench, bench->form);
-    struct ra_mask shown = {0};
+    struct ra_mask shown = {};
     unsigned count = 0;
     if (also) {
         print_value(bench, also->name, also->place, state);

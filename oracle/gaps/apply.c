@@ -17,7 +17,7 @@ void ra_gaps_prepare(struct ra_report *report) {
 }
 
 static const char *string_of(const struct ra_gaps *gaps, uint32_t id) {
-    return id == RA_GAP_ABSENT ? NULL : ra_names_text(&gaps->strings, id);
+    return id == RA_GAP_ABSENT ? nullptr : ra_names_text(&gaps->strings, id);
 }
 
 static const char *shown(const char *value) {
@@ -65,7 +65,7 @@ static void blame_gap(struct applier *applier, const struct ra_gap *gap, enum ra
                                  .measured = string_of(gaps, fields[RA_GAP_MEASURED])};
     ra_report_add(applier->report, &finding);
     const char *reason = ra_names_text(&gaps->strings, gap->reason);
-    ra_report_note(applier->report, NULL, 0, "its reason: %.*s", (int)strcspn(reason, "\n"), reason);
+    ra_report_note(applier->report, nullptr, 0, "its reason: %.*s", (int)strcspn(reason, "\n"), reason);
 }
 
 static void report_shortfall(struct applier *applier, uint32_t id) {

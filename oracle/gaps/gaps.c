@@ -8,14 +8,14 @@ const char *const ra_gap_field_names[RA_GAP_FIELD_COUNT] = {RA_GAP_FIELDS(FIELD_
 struct ra_gaps *ra_gaps_new(const char *path) {
     struct ra_gaps *gaps = calloc(1, sizeof *gaps);
     if (!gaps)
-        return NULL;
+        return nullptr;
     if (ra_names_intern(&gaps->strings, "", 0) == RA_GAP_ABSENT) {
         gaps->path = ra_names_intern(&gaps->strings, path, strlen(path));
         if (gaps->path != RA_NONE)
             return gaps;
     }
     ra_gaps_free(gaps);
-    return NULL;
+    return nullptr;
 }
 
 void ra_gaps_free(struct ra_gaps *gaps) {
@@ -61,8 +61,8 @@ void ra_gap_normalise(struct ra_text *out, const char *value) {
 const char *ra_gap_field_of(const struct ra_finding *finding, enum ra_gap_field field) {
     bool of_function = ra_rule_oracle(finding->rule) == RA_ORACLE_ALLOCATION;
     const char *values[RA_GAP_FIELD_COUNT] = {
-        [RA_GAP_FUNCTION] = of_function ? finding->site.function : NULL,
-        [RA_GAP_OP] = of_function ? NULL : finding->site.op,
+        [RA_GAP_FUNCTION] = of_function ? finding->site.function : nullptr,
+        [RA_GAP_OP] = of_function ? nullptr : finding->site.op,
         [RA_GAP_REGISTER] = finding->reg,
         [RA_GAP_PASS] = finding->pass,
         [RA_GAP_MEASURED] = finding->measured,

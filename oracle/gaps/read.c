@@ -166,7 +166,7 @@ static enum ra_status read_lines(struct reader *reader, const struct ra_source *
 }
 
 enum ra_status ra_gaps_load(const char *path, struct ra_gaps **gaps, struct ra_error *error) {
-    *gaps = NULL;
+    *gaps = nullptr;
     struct ra_source source;
     enum ra_status status = ra_source_load(&source, path, error);
     if (status != RA_OK)

@@ -29,7 +29,7 @@ enum ra_status ra_replace_file(const char *path, const struct ra_text *contents,
     FILE *file = fopen(draft, "wxe");
     if (!file)
         return cannot_write(error);
-    enum ra_status status = fill(file, contents, exists ? &old : NULL) ? RA_OK : cannot_write(error);
+    enum ra_status status = fill(file, contents, exists ? &old : nullptr) ? RA_OK : cannot_write(error);
     if (fclose(file) != 0 && status == RA_OK)
         status = cannot_write(error);
     if (status == RA_OK && rename(draft, target) != 0)

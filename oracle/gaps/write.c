@@ -87,7 +87,7 @@ static struct ra_gap *current_gap(struct updater *updater, uint32_t id) {
         else if (tally->exact || tally->judged)
             gap->times = tally->exact;
     }
-    return gap->times ? gap : NULL;
+    return gap->times ? gap : nullptr;
 }
 
 static void print_file(struct updater *updater) {
@@ -126,7 +126,7 @@ static bool update(struct updater *updater, const struct ra_report *report) {
 }
 
 enum ra_status ra_gaps_write(const char *path, const struct ra_report *report, struct ra_error *error) {
-    struct updater updater = {0};
+    struct updater updater = {};
     enum ra_status status = load_or_begin(&updater, path, error);
     if (status == RA_OK)
         status = update(&updater, report) ? ra_replace_file(path, &updater.out, error) : ra_fail_memory(error);

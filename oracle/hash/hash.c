@@ -171,7 +171,7 @@ static void run_seeds(struct interpreter *state) {
 }
 
 enum ra_status ra_hash_function(const struct ra_function *function, struct ra_hash *hash) {
-    *hash = (struct ra_hash){0};
+    *hash = (struct ra_hash){};
     if (!function->finished)
         return RA_BAD_INPUT;
     struct interpreter *state = calloc(1, sizeof *state);

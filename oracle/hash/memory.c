@@ -19,7 +19,7 @@ bool ra_hash_memory_init(struct ra_hash_memory *memory, const struct ra_function
         total += size;
     }
     memory->cells = calloc(total + 1, sizeof *memory->cells);
-    return memory->cells != NULL;
+    return memory->cells != nullptr;
 }
 
 void ra_hash_memory_free(struct ra_hash_memory *memory) {

@@ -89,7 +89,7 @@ static uint64_t hash_op(struct ra_hash_machine *machine, const struct ra_op *op)
 }
 
 static void spoil(struct ra_hash_machine *machine, struct ra_place place) {
-    ra_hash_store(&machine->memory, place, NULL, 0);
+    ra_hash_store(&machine->memory, place, nullptr, 0);
 }
 
 static void spoil_clobbers(struct ra_hash_machine *machine, const struct ra_op *op) {

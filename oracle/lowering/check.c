@@ -32,8 +32,8 @@ static void forget_names(struct ra_code_checker *checker) {
     ra_text_free(&checker->text);
     ra_text_free(&checker->before.described);
     ra_text_free(&checker->after.described);
-    checker->before.function = checker->after.function = NULL;
-    checker->vocabulary = NULL;
+    checker->before.function = checker->after.function = nullptr;
+    checker->vocabulary = nullptr;
     checker->is_declared = false;
 }
 
@@ -87,7 +87,7 @@ static bool begin(struct ra_code_checker *checker, const struct ra_code *before)
                                 checker->vocabulary->names.entries.count > MOST_NAMES))
         forget_names(checker);
     checker->before.code = before;
-    checker->stopped_in = NULL;
+    checker->stopped_in = nullptr;
     checker->is_alone = true;
     checker->is_lowered = false;
     checker->status = RA_OK;
@@ -178,7 +178,7 @@ static void choose_restored(struct ra_code_checker *checker) {
 static struct ra_site site_in(struct ra_body *body, uint32_t step) {
     const struct ra_code *code = body->code;
     if (step == RA_NONE)
-        return (struct ra_site){code->file, code->line, code->name, NULL};
+        return (struct ra_site){code->file, code->line, code->name, nullptr};
     return (struct ra_site){code->file, ra_item_line(code, body->graph.symbols.ops.at[step]), code->name,
                             ra_step_text(body, step)};
 }
@@ -215,7 +215,7 @@ static bool prove(struct ra_code_checker *checker, struct ra_report *report) {
     uint32_t known = report->findings.count;
     ra_check_allocation(checker->prover, checker->before.function, checker->after.function, report);
     for (uint32_t i = known; i < report->findings.count; i++) {
-        const char *reg = report->findings.at[i].reg, *range = reg ? strchr(reg, '[') : NULL;
+        const char *reg = report->findings.at[i].reg, *range = reg ? strchr(reg, '[') : nullptr;
         if (!range || range == reg)
             continue;
         ra_text_clear(&checker->text);
@@ -277,7 +277,7 @@ enum ra_status ra_check_code(struct ra_code_checker *checker, const struct ra_co
 
 enum ra_status ra_lower_code(struct ra_code_checker *checker, const struct ra_code *code,
                              const struct ra_function **function, struct ra_error *error) {
-    *function = NULL;
+    *function = nullptr;
     if (begin(checker, code) && analyse(checker, &checker->before)) {
         checker->keeps_order = false;
         checker->compared = checker->preserved = 0;

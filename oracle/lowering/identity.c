@@ -66,7 +66,7 @@ static bool append_renamed_bytes(struct ra_code_checker *checker, const void *op
     for (size_t i = 0; renamed && i < backend->op_size; i++)
         ra_text_printf(&checker->text, "%02x", renamed[i]);
     ra_op_release(backend, renamed, checker->scratch_op);
-    return renamed != NULL;
+    return renamed != nullptr;
 }
 
 static bool append_default(struct ra_code_checker *checker, struct ra_body *body, uint32_t index) {
@@ -185,5 +185,5 @@ bool ra_identify(struct ra_code_checker *checker, struct ra_body *body, uint32_t
     else if (op->item->symbol)
         append_symbol(checker, op->item->symbol, op->item->symbol_length);
     *identity = ra_intern(checker->vocabulary, ra_text_string(text), text->length);
-    return ra_got_memory(checker, !text->failed && ra_vocabulary_status(checker->vocabulary, NULL) == RA_OK);
+    return ra_got_memory(checker, !text->failed && ra_vocabulary_status(checker->vocabulary, nullptr) == RA_OK);
 }

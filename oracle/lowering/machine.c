@@ -87,7 +87,7 @@ static void declare_clusters(struct ra_machine *machine, struct ra_vocabulary *v
 }
 
 static bool declare_places(struct ra_machine *machine, struct ra_vocabulary *vocabulary) {
-    ra_ids sized = {0};
+    ra_ids sized = {};
     uint32_t count = machine->backend->register_count;
     if (!ra_vec_resize(&machine->registers, count) || !ra_vec_reserve(&sized, count))
         return false;
@@ -96,7 +96,7 @@ static bool declare_places(struct ra_machine *machine, struct ra_vocabulary *voc
             sized.at[sized.count++] = reg;
             continue;
         }
-        _Static_assert(RA_STATUS_FLAGS == RA_WORD_BYTES, "the status register has a byte for each flag");
+        static_assert(RA_STATUS_FLAGS == RA_WORD_BYTES, "the status register has a byte for each flag");
         struct ra_place place = ra_declare_register(vocabulary, intern_name(machine, vocabulary, reg), RA_WORD_BYTES);
         machine->registers.at[reg] = (struct ra_machine_entry){.place = place, .size = RA_WORD_BYTES};
     }
@@ -207,6 +207,6 @@ struct ra_place ra_place_of(const struct ra_machine *machine, ra_reg reg, uint32
 uint32_t ra_field_size(const struct ra_machine *machine, struct ra_field field) {
     if (!ra_is_virtual(field.reg))
         return machine->registers.at[field.reg].size;
-    const struct ra_register_class *of = field.reg_class ? &machine->backend->classes[field.reg_class - 1] : NULL;
+    const struct ra_register_class *of = field.reg_class ? &machine->backend->classes[field.reg_class - 1] : nullptr;
     return of && of->member_count ? machine->registers.at[of->members[0]].size : machine->virtual_size;
 }

@@ -6,7 +6,7 @@
 #include "oracle/lowering/checker.h"
 
 /* While nodes are being made, a successor may be a step, marked so. */
-#define STEP 0x80000000U
+static constexpr uint32_t STEP = 0x80000000U;
 
 static bool add_node(struct ra_body *body, enum ra_node_kind kind, uint32_t step) {
     struct ra_node node = {.step = step, .first_successor = body->successors.count, .block = RA_NONE, .kind = kind};
@@ -66,7 +66,7 @@ static bool add_arm(struct ra_body *body, uint32_t first, uint32_t last, bool ho
 }
 
 static bool add_run(struct ra_body *body, uint32_t first, uint32_t last) {
-    uint32_t edges = body->successors.count, arms[2] = {0};
+    uint32_t edges = body->successors.count, arms[2] = {};
     if (!add_node(body, RA_NODE_TEST, first) || !add_successor(body, 0) || !add_successor(body, 0) ||
         !add_arm(body, first, last, true, &arms[0]) || !add_arm(body, first, last, false, &arms[1]))
         return false;

@@ -18,7 +18,7 @@ struct ra_word *ra_find_word(const struct ra_body *body, int32_t address) {
     for (uint32_t id; (id = ra_index_next(&body->word_index, &probe)) != RA_NONE;)
         if (body->words.at[id].address == address)
             return &body->words.at[id];
-    return NULL;
+    return nullptr;
 }
 
 struct ra_word *ra_add_word(struct ra_body *body, int32_t address) {
@@ -27,7 +27,7 @@ struct ra_word *ra_add_word(struct ra_body *body, int32_t address) {
         return word;
     bool ok = ra_vec_push(&body->words, (struct ra_word){.address = address}) &&
               ra_index_add(&body->word_index, hash_address(address), body->words.count - 1);
-    return ok ? ra_vec_last(&body->words) : NULL;
+    return ok ? ra_vec_last(&body->words) : nullptr;
 }
 
 static bool takes_address(const struct ra_move *move) {

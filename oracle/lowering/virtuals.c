@@ -9,7 +9,7 @@
 
 /* Leaves the reached nodes in `later`. */
 static bool list_in_postorder(struct ra_code_checker *checker, const struct ra_body *body) {
-    ra_ids *path = &checker->work, *order = &checker->later, edges_taken = {0};
+    ra_ids *path = &checker->work, *order = &checker->later, edges_taken = {};
     order->count = 0;
     bool ok = ra_ids_fill(&edges_taken, body->nodes.count, RA_NONE) && ra_ids_fill(path, 1, 0);
     if (ok)
@@ -46,7 +46,7 @@ static bool was_met(const struct ra_code_checker *checker, ra_reg reg) {
 
 /* A move into one lane keeps the others without reading them. */
 static bool only_fills_part(const struct ra_body *body, const struct ra_action *action, ra_reg reg) {
-    const struct ra_move *move = action->move_count == 1 ? &body->moves.at[action->first_move] : NULL;
+    const struct ra_move *move = action->move_count == 1 ? &body->moves.at[action->first_move] : nullptr;
     return move && move->reg == reg && move->from != reg &&
            (move->kind == RA_MOVE_COPY || move->kind == RA_MOVE_CONSTANT);
 }
@@ -84,8 +84,8 @@ bool ra_find_parameters(struct ra_code_checker *checker, struct ra_body *body) {
 /* NULL unless the op loads or stores one register, at some other address than the stack pointer's. */
 static const struct ra_move *lone_access(const struct ra_code_checker *checker, const struct ra_body *body,
                                          const struct ra_action *action) {
-    const struct ra_move *move = action->move_count == 1 ? &body->moves.at[action->first_move] : NULL;
-    return move && ra_accesses_memory(move) && move->from != checker->machine.convention.stack_pointer ? move : NULL;
+    const struct ra_move *move = action->move_count == 1 ? &body->moves.at[action->first_move] : nullptr;
+    return move && ra_accesses_memory(move) && move->from != checker->machine.convention.stack_pointer ? move : nullptr;
 }
 
 static uint32_t count_wide_accesses(const struct ra_code_checker *checker, const struct ra_body *body) {

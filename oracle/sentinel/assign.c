@@ -44,13 +44,13 @@ struct ra_assigner {
 struct ra_assigner *ra_assigner_new(const struct ra_backend *backend) {
     struct ra_assigner *assigner = malloc(sizeof *assigner);
     if (!assigner)
-        return NULL;
+        return nullptr;
     assigner->backend = backend;
     bool pools = ra_pools_init(&assigner->pools, backend);
     if (ra_maps_init(&assigner->maps, backend->register_count) && pools)
         return assigner;
     ra_assigner_free(assigner);
-    return NULL;
+    return nullptr;
 }
 
 void ra_assigner_free(struct ra_assigner *assigner) {
@@ -66,7 +66,7 @@ const struct ra_pools *ra_assigner_pools(const struct ra_assigner *assigner) {
 }
 
 struct ra_registers ra_field_choices(const struct ra_assigner *assigner, struct ra_field field) {
-    return ra_is_virtual(field.reg) ? (struct ra_registers){0} : ra_pool_of(&assigner->pools, field);
+    return ra_is_virtual(field.reg) ? (struct ra_registers){} : ra_pool_of(&assigner->pools, field);
 }
 
 bool ra_field_fixed(const struct ra_assigner *assigner, struct ra_field field) {

@@ -12,7 +12,7 @@ struct walk {
 
 void ra_opcode_print(const struct ra_backend *backend, uint32_t opcode, struct ra_text *text) {
     bool named = backend->opcode_name && opcode < backend->opcode_count;
-    const char *name = named ? backend->opcode_name(backend->context, opcode) : NULL;
+    const char *name = named ? backend->opcode_name(backend->context, opcode) : nullptr;
     if (name)
         ra_text_put(text, name);
     else

@@ -11,14 +11,14 @@ static bool equip(struct ra_op_checker *checker) {
               ra_maps_init(&checker->stirred, backend->register_count) && ra_stir(checker);
     for (enum ra_scratch slot = 0; slot < RA_SCRATCH_COUNT && ok; slot++) {
         checker->scratch[slot] = ra_op_scratch_new(backend);
-        ok = checker->scratch[slot] != NULL;
+        ok = checker->scratch[slot] != nullptr;
     }
     return ok;
 }
 
 enum ra_status ra_op_checker_new(const struct ra_backend *backend, struct ra_op_checker **checker,
                                  struct ra_error *error) {
-    *checker = NULL;
+    *checker = nullptr;
     enum ra_status status = ra_backend_validate(backend, error);
     if (status != RA_OK)
         return status;
@@ -66,14 +66,14 @@ bool ra_ops_alike(struct ra_op_checker *checker, const void *a, const void *b) {
 }
 
 struct ra_site ra_site_with_text(struct ra_op_checker *checker, const void *op, const struct ra_site *site) {
-    struct ra_site named = site ? *site : (struct ra_site){0};
+    struct ra_site named = site ? *site : (struct ra_site){};
     if (named.op)
         return named;
     struct ra_text *text = &checker->texts[RA_SITE_TEXT];
     bool modelled;
     if (!*print_into(checker->backend, op, text)) {
         ra_text_put(text, "op");
-        if (ra_op_effect(checker->backend, op, &checker->after, &modelled, NULL) == RA_OK && modelled) {
+        if (ra_op_effect(checker->backend, op, &checker->after, &modelled, nullptr) == RA_OK && modelled) {
             ra_text_put(text, " with ");
             ra_effect_print(checker->backend, &checker->after, text);
         }
@@ -89,7 +89,7 @@ static const char *what_cannot_run(const struct ra_backend *backend, enum ra_dep
         return "missed-register, and op-changed on anything but a register, need `equal` or `print`";
     if (depth == RA_AND_PRINTER && !backend->print)
         return "a field that both tables ignore shows only with `print` or a catalogue";
-    return NULL;
+    return nullptr;
 }
 
 enum ra_status ra_sentinel_finish(struct ra_op_checker *checker, struct ra_report *report, struct ra_error *error) {
@@ -132,7 +132,7 @@ static inline enum ra_status settle(struct ra_op_checker *checker, struct job *j
         return status;
     if (job->checked && report->wants_subjects)
         ra_report_add_subject(report, RA_ORACLE_SENTINEL, ra_site_with_text(checker, job->op, job->site).op);
-    const char *lack = report->skipped[RA_ORACLE_SENTINEL] ? NULL : what_cannot_run(checker->backend, job->depth);
+    const char *lack = report->skipped[RA_ORACLE_SENTINEL] ? nullptr : what_cannot_run(checker->backend, job->depth);
     if (lack)
         ra_report_skip(report, RA_ORACLE_SENTINEL, lack);
     return ra_sentinel_finish(checker, report, error);
@@ -179,7 +179,7 @@ enum ra_status ra_check_ops(const struct ra_backend *backend, const void *ops, s
     for (size_t i = 0; i < count && status == RA_OK; i++) {
         char label[32];
         snprintf(label, sizeof label, "ops[%zu]", i);
-        struct ra_site site = {.op = backend->print ? NULL : label};
+        struct ra_site site = {.op = backend->print ? nullptr : label};
         struct job job = {stride ? (const char *)ops + i * stride : ((const void *const *)ops)[i], &site,
                           .depth = RA_AND_PRINTER};
         status = settle(checker, &job, report, error);

@@ -228,12 +228,12 @@ static void move_everything(struct ra_exam *exam) {
 }
 
 static void move_nothing(struct ra_exam *exam) {
-    judge_stillness(exam, &(struct ra_question){0}, false);
+    judge_stillness(exam, &(struct ra_question){}, false);
 }
 
 /* An op that breaks its own constraints may be declined whatever the maps. */
 static void seek_unlisted_if_legal(struct ra_exam *exam) {
-    if (exam->legal || is_accepted(exam, (struct ra_question){0}))
+    if (exam->legal || is_accepted(exam, (struct ra_question){}))
         ra_seek_unlisted(exam);
 }
 

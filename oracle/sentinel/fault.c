@@ -6,9 +6,9 @@ static const struct {
     const char *text;
     const char *hint;
 } symptoms[] = {
-    [RA_RENAMED_AS_USE] = {RA_RULE_ROLE_DRIFT, "use", "rewrite_op renames it as a use", NULL},
-    [RA_RENAMED_AS_DEF] = {RA_RULE_ROLE_DRIFT, "def", "rewrite_op renames it as a def", NULL},
-    [RA_RENAMED_SOMEHOW] = {RA_RULE_ROLE_DRIFT, "renamed", "rewrite_op takes it for a field", NULL},
+    [RA_RENAMED_AS_USE] = {RA_RULE_ROLE_DRIFT, "use", "rewrite_op renames it as a use", nullptr},
+    [RA_RENAMED_AS_DEF] = {RA_RULE_ROLE_DRIFT, "def", "rewrite_op renames it as a def", nullptr},
+    [RA_RENAMED_SOMEHOW] = {RA_RULE_ROLE_DRIFT, "renamed", "rewrite_op takes it for a field", nullptr},
     [RA_NOT_RENAMED_IN_ROLE] = {RA_RULE_ROLE_DRIFT, "not-in-role", "rewrite_op does not rename it as one",
                                 "a call in which both maps move it would tell a drift from a field that is never "
                                 "renamed"},
@@ -16,21 +16,22 @@ static const struct {
                         "if the op has no such field, declare the register implicit"},
     [RA_NOT_A_FIELD] = {RA_RULE_PHANTOM_REGISTER, "no-field", "it follows no field of the op",
                         "if the op does touch the register, declare it implicit"},
-    [RA_IGNORED_BY_BOTH] = {RA_RULE_MISSED_REGISTER, "ignored", "the op names it", NULL},
+    [RA_IGNORED_BY_BOTH] = {RA_RULE_MISSED_REGISTER, "ignored", "the op names it", nullptr},
     [RA_UNLISTED_MATTERS] = {RA_RULE_MISSED_REGISTER, "unlisted", "rewrite_op renames a register that reg_effect omits",
-                             NULL},
-    [RA_REPLACED] = {RA_RULE_OP_CHANGED, "replaced", "rewrite_op puts the wrong register in its place", NULL},
-    [RA_ALTERED] = {RA_RULE_OP_CHANGED, "altered", "rewrite_op changes more than the op's registers", NULL},
-    [RA_UNREADABLE] = {RA_RULE_OP_CHANGED, "unreadable", "rewrite_op returns an op that reg_effect cannot read", NULL},
-    [RA_DROPPED_LATER] = {RA_RULE_MISSED_REGISTER, "dropped", "omits it from the renamed op", NULL},
-    [RA_ADDED_LATER] = {RA_RULE_PHANTOM_REGISTER, "added", "lists it for the renamed op", NULL},
-    [RA_ROLE_CHANGED_LATER] = {RA_RULE_ROLE_DRIFT, "role-changed", "gives it another role in the renamed op", NULL},
+                             nullptr},
+    [RA_REPLACED] = {RA_RULE_OP_CHANGED, "replaced", "rewrite_op puts the wrong register in its place", nullptr},
+    [RA_ALTERED] = {RA_RULE_OP_CHANGED, "altered", "rewrite_op changes more than the op's registers", nullptr},
+    [RA_UNREADABLE] = {RA_RULE_OP_CHANGED, "unreadable", "rewrite_op returns an op that reg_effect cannot read",
+                       nullptr},
+    [RA_DROPPED_LATER] = {RA_RULE_MISSED_REGISTER, "dropped", "omits it from the renamed op", nullptr},
+    [RA_ADDED_LATER] = {RA_RULE_PHANTOM_REGISTER, "added", "lists it for the renamed op", nullptr},
+    [RA_ROLE_CHANGED_LATER] = {RA_RULE_ROLE_DRIFT, "role-changed", "gives it another role in the renamed op", nullptr},
     [RA_ACCEPTED] = {RA_RULE_RMW_NOT_DECLINED, "accepts", "rewrite_op accepts maps that disagree on it",
                      "one field cannot be read as one register and written as another"},
     [RA_DECLINED] = {RA_RULE_SPURIOUS_DECLINE, "declines", "rewrite_op declines a legal renaming",
                      "if the op cannot hold these registers, declare the constraint"},
     [RA_DECLINED_BACK] = {RA_RULE_SPURIOUS_DECLINE, "declines-back", "rewrite_op declines to rename the result back",
-                          NULL},
+                          nullptr},
     [RA_DECLINED_AS_RMW] = {RA_RULE_SPURIOUS_DECLINE, "read-modify-write",
                             "rewrite_op declines unless both maps agree on it",
                             "rewrite_op takes the field for read-modify-write; if it is, reg_effect must say so"},
@@ -75,19 +76,19 @@ static void write_measured(struct ra_text *text, const struct ra_fault *fault) {
 }
 
 static void add_notes(struct ra_report *report, const struct ra_site *site, const struct ra_fault *fault) {
-    ra_report_note(report, NULL, 0, "reg_effect: %s", fault->effect);
+    ra_report_note(report, nullptr, 0, "reg_effect: %s", fault->effect);
     if (fault->maps) {
-        ra_report_note(report, fault->call_line ? site->file : NULL, fault->call_line, "maps: %s", fault->maps);
-        ra_report_note(report, NULL, 0, "result: %s", fault->result ? fault->result : "declined");
+        ra_report_note(report, fault->call_line ? site->file : nullptr, fault->call_line, "maps: %s", fault->maps);
+        ra_report_note(report, nullptr, 0, "result: %s", fault->result ? fault->result : "declined");
     }
     if (fault->expected)
-        ra_report_note(report, NULL, 0, "expected: %s", fault->expected);
+        ra_report_note(report, nullptr, 0, "expected: %s", fault->expected);
     if (symptoms[fault->symptom].hint)
-        ra_report_note(report, NULL, 0, "%s", symptoms[fault->symptom].hint);
+        ra_report_note(report, nullptr, 0, "%s", symptoms[fault->symptom].hint);
 }
 
 void ra_report_fault(struct ra_report *report, const struct ra_site *site, const struct ra_fault *fault) {
-    struct ra_text message = {0}, measured = {0};
+    struct ra_text message = {}, measured = {};
     write_message(&message, fault);
     write_measured(&measured, fault);
     enum ra_rule rule = symptoms[fault->symptom].rule;

@@ -115,14 +115,14 @@ static bool case_register_is_missed(const struct ra_exam *exam, uint32_t index) 
     void *scratch = exam->checker->scratch[RA_FOR_BUILT];
     struct ra_case changed = *exam->of;
     ra_reg stranger = changed.registers[index] = stranger_like(exam, reg);
-    void *built = stranger != reg && ra_can_compare(backend) ? ra_case_build(backend, &changed, scratch) : NULL;
+    void *built = stranger != reg && ra_can_compare(backend) ? ra_case_build(backend, &changed, scratch) : nullptr;
     if (!built)
         return !overlaps_effect(backend, &exam->effect, reg);
     struct ra_effect effect;
     bool modelled;
     bool missed = !ra_ops_alike(exam->checker, built, exam->op) &&
                   (!overlaps_effect(backend, &exam->effect, reg) ||
-                   (ra_op_effect(backend, built, &effect, &modelled, NULL) == RA_OK && modelled &&
+                   (ra_op_effect(backend, built, &effect, &modelled, nullptr) == RA_OK && modelled &&
                     !overlaps_effect(backend, &effect, stranger)));
     ra_op_release(backend, built, scratch);
     return missed;
@@ -145,27 +145,27 @@ static const char *faithful_text(const struct ra_exam *exam, uint32_t except) {
     struct ra_text *text = &exam->checker->texts[RA_FIRST_TEXT];
     ra_text_clear(text);
     if (!ra_op_print(backend, exam->op, text))
-        return NULL;
+        return nullptr;
     struct ra_spelling spare;
     for (uint32_t i = 0; i < exam->effect.count; i++) {
         struct ra_field field = exam->effect.fields[i];
         if (i != except && !(field.flags & (RA_IMPLICIT | RA_IN_LIST | RA_CONSECUTIVE)) &&
             !ra_text_names(ra_text_string(text), ra_register_name(backend, field.reg, &spare)))
-            return NULL;
+            return nullptr;
     }
     return ra_text_string(text);
 }
 
 bool ra_text_lacks_field(const struct ra_exam *exam, uint32_t field) {
     struct ra_field of = exam->effect.fields[field];
-    const char *text = of.flags & (RA_IN_LIST | RA_CONSECUTIVE) ? NULL : faithful_text(exam, field);
+    const char *text = of.flags & (RA_IN_LIST | RA_CONSECUTIVE) ? nullptr : faithful_text(exam, field);
     struct ra_spelling spare;
     return text && !ra_text_names(text, ra_register_name(exam->checker->backend, of.reg, &spare));
 }
 
 static ra_reg register_spelt(const struct ra_backend *backend, struct ra_word word) {
     if (word.text[0] == '%' && word.length > 1 && word.text[1] >= '0' && word.text[1] <= '9')
-        return RA_VIRTUAL | (ra_reg)strtoul(word.text + 1, NULL, 10);
+        return RA_VIRTUAL | (ra_reg)strtoul(word.text + 1, nullptr, 10);
     struct ra_spelling spare;
     for (ra_reg reg = 0; reg < backend->register_count; reg++)
         if (ra_word_is(word, ra_register_name(backend, reg, &spare)))
@@ -175,8 +175,8 @@ static ra_reg register_spelt(const struct ra_backend *backend, struct ra_word wo
 
 void ra_seek_in_text(struct ra_exam *exam) {
     const struct ra_backend *backend = exam->checker->backend;
-    const char *text = exam->text_is_plain ? faithful_text(exam, RA_NONE) : NULL;
-    for (struct ra_word word = {0}; text && ra_word_next(text, &word);) {
+    const char *text = exam->text_is_plain ? faithful_text(exam, RA_NONE) : nullptr;
+    for (struct ra_word word = {}; text && ra_word_next(text, &word);) {
         ra_reg reg = register_spelt(backend, word);
         if (reg != RA_NONE && ra_register_allocatable(backend, reg) && !overlaps_effect(backend, &exam->effect, reg)) {
             blame_ignored(exam, reg);

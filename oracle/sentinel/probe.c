@@ -42,7 +42,7 @@ static void release(const struct ra_exam *exam, const void *op, void *result, en
 
 static bool read_effect(const struct ra_backend *backend, const void *op, struct ra_effect *effect) {
     bool modelled;
-    return ra_op_effect(backend, op, effect, &modelled, NULL) == RA_OK && modelled;
+    return ra_op_effect(backend, op, effect, &modelled, nullptr) == RA_OK && modelled;
 }
 
 static void expect(const struct ra_effect *effect, const struct ra_maps *maps, struct ra_effect *expected) {
@@ -84,7 +84,7 @@ static bool same_shape(const struct ra_effect *a, const struct ra_effect *b) {
  * is a fault. A swap of two fields that happens to sort them shows in the calls that move nothing. */
 static bool agrees(const struct ra_observation *seen, bool fields_moved) {
     bool exact = !seen->reshaped, sorted = true;
-    const struct ra_field *displaced = NULL;
+    const struct ra_field *displaced = nullptr;
     for (uint32_t i = 0; i < seen->after.count && !seen->reshaped; i++) {
         if (seen->after.fields[i].reg == seen->expected.fields[i].reg)
             continue;
@@ -113,12 +113,12 @@ static bool both_explicit(struct ra_field a, struct ra_field b) {
 
 void *ra_exam_build(const struct ra_exam *exam, const ra_reg *to, void *scratch, bool *expressible) {
     const struct ra_field *fields = exam->effect.fields;
-    *expressible = exam->of != NULL;
+    *expressible = exam->of != nullptr;
     for (uint32_t i = 0; i < exam->effect.count && *expressible; i++)
         for (uint32_t j = 0; j < i; j++)
             *expressible &= !both_explicit(fields[i], fields[j]) || fields[i].reg != fields[j].reg || to[i] == to[j];
     if (!*expressible)
-        return NULL;
+        return nullptr;
     struct ra_case assigned = ra_case_assigned(exam->of, &exam->effect, to);
     return ra_case_build(exam->checker->backend, &assigned, scratch);
 }
@@ -126,7 +126,7 @@ void *ra_exam_build(const struct ra_exam *exam, const ra_reg *to, void *scratch,
 static enum ra_answer compare_with_built(const struct ra_exam *exam, const ra_reg *to, const void *result) {
     void *scratch = exam->checker->scratch[RA_FOR_BUILT];
     bool expressible;
-    void *built = ra_can_compare(exam->checker->backend) ? ra_exam_build(exam, to, scratch, &expressible) : NULL;
+    void *built = ra_can_compare(exam->checker->backend) ? ra_exam_build(exam, to, scratch, &expressible) : nullptr;
     if (!built)
         return RA_UNKNOWN;
     bool alike = ra_ops_alike(exam->checker, result, built);
@@ -170,7 +170,7 @@ void ra_ask(const struct ra_exam *exam, const struct ra_question *question, stru
         seen->outcome = RA_CALL_ACCEPTED;
         expect(&exam->effect, maps, &seen->expected);
         seen->reshaped = !same_shape(&exam->effect, &seen->after);
-        seen->as_expected = agrees(seen, question->to != NULL);
+        seen->as_expected = agrees(seen, question->to != nullptr);
         seen->same_op = !question->to && ra_ops_alike(exam->checker, result, exam->op);
         fit_habits(&exam->effect, maps, seen);
     }
@@ -234,7 +234,7 @@ static void describe_expected(const struct ra_exam *exam, const struct ra_questi
     void *scratch = exam->checker->scratch[RA_FOR_BUILT];
     bool expressible;
     bool assigns = question->to && question->through == RA_THROUGH_OWN_MAP;
-    void *built = assigns ? ra_exam_build(exam, question->to, scratch, &expressible) : NULL;
+    void *built = assigns ? ra_exam_build(exam, question->to, scratch, &expressible) : nullptr;
     const void *model = question->to ? built : exam->op;
     bool printed = model && ra_op_print(backend, model, text);
     struct ra_effect expected;
@@ -262,7 +262,7 @@ static void describe_call(const struct ra_exam *exam, const struct ra_question *
 }
 
 static void blame(struct ra_exam *exam, const struct ra_question *question, struct ra_fault fault) {
-    struct descriptions texts = {0};
+    struct descriptions texts = {};
     describe_op(exam->checker->backend, exam->op, &texts.effect);
     if (question)
         describe_call(exam, question, fault.symptom, &texts);

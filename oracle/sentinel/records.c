@@ -121,7 +121,7 @@ static void print_map(const struct trial *trial, const char *key, struct ra_reco
 }
 
 static void blame(struct trial *trial, const struct ra_recorded_call *call, struct ra_fault fault) {
-    struct ra_text effect = {0}, maps = {0}, result = {0};
+    struct ra_text effect = {}, maps = {}, result = {};
     print_effect(trial, &trial->op->effect, &effect);
     print_list(trial, "rmw", trial->op->rmw, &effect);
     print_list(trial, "early", trial->op->early, &effect);
@@ -192,7 +192,7 @@ static uint32_t first_gained(const struct trial *trial, const struct ra_recorded
  * it if they did not move, nor if they came out in falling order of their numbers. */
 static bool may_be_sorted(const struct trial *trial, const struct ra_recorded_call *call, enum part part) {
     const uint32_t *result = part_of(&call->result, part).at;
-    const char *displaced = NULL;
+    const char *displaced = nullptr;
     bool moved = false;
     for (uint32_t i = trial->start[part]; i < trial->start[part + 1]; i++, result++) {
         const struct entry *entry = &trial->entries[i];

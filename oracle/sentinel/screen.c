@@ -221,8 +221,8 @@ static bool gives_op(struct ra_op_checker *checker, struct ra_maps *maps, const 
     void *scratch = checker->scratch[RA_FOR_SECOND_RESULT];
     void *result = ra_maps_rewrite(maps, checker->backend, from, scratch);
     ra_maps_restore(maps);
-    bool same = result &&
-                (ra_can_compare(checker->backend) ? ra_ops_alike(checker, result, op) : arrived(checker, result, NULL));
+    bool same = result && (ra_can_compare(checker->backend) ? ra_ops_alike(checker, result, op)
+                                                            : arrived(checker, result, nullptr));
     ra_rewritten_release(checker->backend, from, result, scratch);
     return same;
 }

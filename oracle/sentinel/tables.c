@@ -265,5 +265,5 @@ enum ra_status ra_sentinel_tables(const struct ra_backend *backend, const struct
 }
 
 enum ra_status ra_check_tables(const struct ra_backend *backend, struct ra_report *report, struct ra_error *error) {
-    return ra_sentinel_tables(backend, NULL, report, error);
+    return ra_sentinel_tables(backend, nullptr, report, error);
 }

@@ -55,7 +55,7 @@ bool ra_word_is(struct ra_word word, const char *name) {
 }
 
 bool ra_text_names(const char *op_text, const char *name) {
-    for (struct ra_word word = {0}; ra_word_next(op_text, &word);)
+    for (struct ra_word word = {}; ra_word_next(op_text, &word);)
         if (ra_word_is(word, name))
             return true;
     return false;
@@ -72,7 +72,7 @@ static bool in_list(const char *op_text, struct ra_word word) {
 
 bool ra_text_names_alone(const char *op_text, const char *name) {
     bool named = false;
-    for (struct ra_word word = {0}; ra_word_next(op_text, &word);) {
+    for (struct ra_word word = {}; ra_word_next(op_text, &word);) {
         if (!ra_word_is(word, name))
             continue;
         if (in_list(op_text, word))
@@ -86,5 +86,5 @@ bool ra_names_fall(const char *first, const char *second) {
     static const char digits[] = "0123456789";
     size_t stem = strcspn(first, digits);
     return first[stem] && stem == strcspn(second, digits) && second[stem] && strncmp(first, second, stem) == 0 &&
-           strtoul(second + stem, NULL, 10) < strtoul(first + stem, NULL, 10);
+           strtoul(second + stem, nullptr, 10) < strtoul(first + stem, nullptr, 10);
 }

@@ -2,7 +2,6 @@
 #ifndef ORACLE_SENTINEL_WORDS_H
 #define ORACLE_SENTINEL_WORDS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 struct ra_word {

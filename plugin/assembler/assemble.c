@@ -58,8 +58,7 @@ static void screen(struct op *op) {
 }
 
 /* If the op's first instruction failed for want of an IT block, takes the condition from the end of its mnemonic. */
-static bool wants_it_block(const struct work *work, struct piece *piece) {
-    (void)work;
+static bool wants_it_block(const struct work *, struct piece *piece) {
     size_t length = strcspn(piece->text, " \t.;\n");
     if (!piece->failed || length < 3 || !strstr(piece->error, "must be in IT block"))
         return false;
@@ -117,7 +116,7 @@ static void try_dialect(struct work *work, const struct dialect *dialect) {
         work->chosen[count++] = &op->piece;
     }
     work->batcher.dialect = dialect;
-    assemble_round(work, count, NULL);
+    assemble_round(work, count, nullptr);
     if (dialect->has_it_blocks)
         assemble_round(work, count, wants_it_block);
     /* Left undefined, a label gives the op its longest form; put nearby, its shortest, and one that can be run. */
@@ -142,7 +141,7 @@ bool assemble(const char *target, const char *const *texts, uint32_t count, ra_t
         const struct op *op = &work.ops[i];
         struct ra_assembled assembled = {.error = op->error[0] ? op->error : "there is no assembler for the target"};
         if (op->is_assembled)
-            assembled = (struct ra_assembled){NULL, (const uint8_t *)ra_text_string(&work.batcher.code) + op->code,
+            assembled = (struct ra_assembled){nullptr, (const uint8_t *)ra_text_string(&work.batcher.code) + op->code,
                                               op->length, op->sizes};
         take(context, &assembled);
     }

@@ -37,7 +37,7 @@ const char *next_word(const char **rest, size_t *length) {
     for (*rest = word; is_word_character(**rest);)
         ++*rest;
     *length = (size_t)(*rest - word);
-    return *word ? word : NULL;
+    return *word ? word : nullptr;
 }
 
 static void mark_line(struct batch *batch) {
@@ -121,7 +121,7 @@ static void note_undefined(struct batch *batch, const char *name, size_t length)
 static void blame(struct batch *batch, struct ra_view message) {
     static const char temporary[] = "undefined temporary symbol ";
     ra_view_take_until(&message, ':');
-    unsigned long line = strtoul(ra_view_take_until(&message, ':').at, NULL, 10);
+    unsigned long line = strtoul(ra_view_take_until(&message, ':').at, nullptr, 10);
     if (line)
         ra_view_take_until(&message, ':');
     if (ra_view_starts(message, temporary)) {
@@ -149,9 +149,9 @@ static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *batch) {
 /* NULL, with `stray_error` set, if LLVM gives no object. */
 static LLVMMemoryBufferRef compile(struct batch *batch, LLVMContextRef context) {
     const struct dialect *dialect = batch->batcher->dialect;
-    LLVMTargetRef target = NULL;
-    LLVMMemoryBufferRef object = NULL;
-    char *message = NULL;
+    LLVMTargetRef target = nullptr;
+    LLVMMemoryBufferRef object = nullptr;
+    char *message = nullptr;
     if (!LLVMGetTargetFromTriple(dialect->triple, &target, &message)) {
         LLVMTargetMachineRef machine =
             LLVMCreateTargetMachine(target, dialect->triple, dialect->cpu, dialect->features, LLVMCodeGenLevelNone,
@@ -199,8 +199,8 @@ static void read_symbols(struct batch *batch, LLVMBinaryRef binary, LLVMSectionI
 }
 
 static bool read_object(struct batch *batch, LLVMMemoryBufferRef object) {
-    char *message = NULL;
-    LLVMBinaryRef binary = LLVMCreateBinary(object, NULL, &message);
+    char *message = nullptr;
+    LLVMBinaryRef binary = LLVMCreateBinary(object, nullptr, &message);
     LLVMDisposeMessage(message);
     if (!binary)
         return false;

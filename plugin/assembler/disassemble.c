@@ -20,7 +20,7 @@ static size_t decode(LLVMDisasmContextRef context, const uint8_t *code, uint32_t
 static uint32_t disassemble_in(const struct dialect *dialect, const uint8_t *code, uint32_t length, uint32_t offset,
                                char *text, size_t capacity) {
     LLVMDisasmContextRef context =
-        LLVMCreateDisasmCPUFeatures(dialect->triple, dialect->cpu, dialect->features, NULL, 0, NULL, NULL);
+        LLVMCreateDisasmCPUFeatures(dialect->triple, dialect->cpu, dialect->features, nullptr, 0, nullptr, nullptr);
     if (!context)
         return 0;
     if (dialect->foreign)

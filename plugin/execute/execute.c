@@ -55,10 +55,10 @@ static enum ra_status add_case(void *session, const struct ra_visit *visit, bool
 
 enum ra_status ra_execute_catalogue(const struct ra_backend *backend, const struct ra_watch *watch, unsigned jobs,
                                     struct ra_report *report, struct ra_error *error) {
-    struct session session = {0};
+    struct session session = {};
     enum ra_status status = ra_backend_validate(backend, error);
     if (status == RA_OK)
-        status = open_session(&session, backend, NULL, error);
+        status = open_session(&session, backend, nullptr, error);
     if (status == RA_OK) {
         ra_execution_watch(session.execution, watch);
         status = ra_sentinel_tables(backend, &(struct ra_tables_extras){watch, add_case, &session}, report, error);
@@ -73,22 +73,22 @@ enum ra_status ra_execute_catalogue(const struct ra_backend *backend, const stru
 
 enum ra_status ra_execute_tables(const struct ra_backend *backend, unsigned jobs, struct ra_report *report,
                                  struct ra_error *error) {
-    return ra_execute_catalogue(backend, NULL, jobs, report, error);
+    return ra_execute_catalogue(backend, nullptr, jobs, report, error);
 }
 
 enum ra_status ra_execute_ops(const struct ra_backend *backend, const void *ops, size_t count, size_t stride,
                               unsigned jobs, struct ra_report *report, struct ra_error *error) {
-    struct session session = {0};
-    struct ra_op_checker *checker = NULL;
+    struct session session = {};
+    struct ra_op_checker *checker = nullptr;
     enum ra_status status = ra_op_checker_new(backend, &checker, error);
     if (status == RA_OK)
-        status = open_session(&session, backend, NULL, error);
+        status = open_session(&session, backend, nullptr, error);
     for (size_t i = 0; i < count && status == RA_OK; i++) {
         const void *op = stride ? (const char *)ops + i * stride : ((const void *const *)ops)[i];
         bool checked = true;
-        status = ra_sentinel_op(checker, op, NULL, 0, NULL, report, &checked, error);
+        status = ra_sentinel_op(checker, op, nullptr, 0, nullptr, report, &checked, error);
         if (status == RA_OK)
-            status = add_op(&session, op, NULL, checked, error);
+            status = add_op(&session, op, nullptr, checked, error);
     }
     ra_op_checker_free(checker);
     return close_session(&session, status, jobs, report, error);
@@ -113,11 +113,11 @@ static enum ra_status add_lines(struct session *session, const struct ra_dump *d
 
 enum ra_status ra_execute_claims(const char *text, size_t size, const char *file, unsigned jobs,
                                  struct ra_report *report, struct ra_error *error) {
-    struct session session = {0};
-    struct ra_dump dump = {0};
-    enum ra_status status = ra_dump_read(&dump, text, size, NULL, error);
+    struct session session = {};
+    struct ra_dump dump = {};
+    enum ra_status status = ra_dump_read(&dump, text, size, nullptr, error);
     if (status == RA_OK)
-        status = open_session(&session, NULL, dump.target ? dump.target : "thumb2", error);
+        status = open_session(&session, nullptr, dump.target ? dump.target : "thumb2", error);
     if (status == RA_OK)
         status = add_lines(&session, &dump, file, report, error);
     status = close_session(&session, status, jobs, report, error);

@@ -33,26 +33,26 @@ struct ra_pass {
 /* NULL if neither is set. */
 static const char *setting(const char *given, const char *variable) {
     const char *value = given ? given : secure_getenv(variable);
-    return value && *value ? value : NULL;
+    return value && *value ? value : nullptr;
 }
 
 static enum ra_status configure(struct ra_hook *hook, const struct ra_hook_options *options, struct ra_error *error) {
     const char *folder = setting(options->dump_folder, "RACHECK_DUMP");
     const char *gaps_file = setting(options->gaps_file, "RACHECK_GAPS");
-    hook->dump_folder = folder ? strdup(folder) : NULL;
+    hook->dump_folder = folder ? strdup(folder) : nullptr;
     if (folder && !hook->dump_folder)
         return ra_fail_memory(error);
-    struct ra_error why = {0};
+    struct ra_error why = {};
     enum ra_status status = gaps_file ? ra_gaps_load(gaps_file, &hook->gaps, &why) : RA_OK;
     return status == RA_OK ? RA_OK : ra_fail(error, status, why.line, "%s: %s", gaps_file, why.message);
 }
 
 enum ra_status ra_hook_new(const struct ra_backend *backend, const struct ra_hook_options *options,
                            struct ra_hook **hook, struct ra_error *error) {
-    static const struct ra_hook_options defaults = {0};
-    const char *wanted = setting(NULL, "RACHECK");
+    static const struct ra_hook_options defaults = {};
+    const char *wanted = setting(nullptr, "RACHECK");
     options = options ? options : &defaults;
-    *hook = NULL;
+    *hook = nullptr;
     if (!options->enabled && (!wanted || strcmp(wanted, "0") == 0))
         return RA_OK;
     if (!options->enabled && strcmp(wanted, "1") != 0)
@@ -99,13 +99,13 @@ void ra_hook_free(struct ra_hook *hook) {
 static struct ra_pass *take_pass(struct ra_hook *hook) {
     pthread_mutex_lock(&hook->lock);
     struct ra_pass *pass = hook->idle;
-    hook->idle = pass ? pass->next_idle : NULL;
+    hook->idle = pass ? pass->next_idle : nullptr;
     pthread_mutex_unlock(&hook->lock);
     if (pass)
         return pass;
     pass = calloc(1, sizeof *pass);
     if (!pass)
-        return NULL;
+        return nullptr;
     pass->hook = hook;
     pass->shapes.backend = hook->backend;
     pass->checker = ra_code_checker_new(hook->backend);
@@ -113,7 +113,7 @@ static struct ra_pass *take_pass(struct ra_hook *hook) {
     if (pass->checker && pass->report)
         return pass;
     free_pass(pass);
-    return NULL;
+    return nullptr;
 }
 
 void ra_hook_abandon(struct ra_pass *pass) {
@@ -158,13 +158,13 @@ static bool copy_code(struct ra_pass *pass, const struct ra_code *code) {
     if (strings->failed)
         return false;
     const char *next = strings->at, *name = take_string(&next, name_length), *file = take_string(&next, file_length);
-    pass->before = (struct ra_code){name, code->file ? file : NULL, code->line, pass->items.at, code->count};
+    pass->before = (struct ra_code){name, code->file ? file : nullptr, code->line, pass->items.at, code->count};
     for (size_t i = 0; i < code->count; i++) {
         struct ra_item *item = &pass->items.at[i];
         const char *text = take_string(&next, item->length),
                    *uses = take_string(&next, item->uses ? item->uses_length : 0);
-        item->text = item->length ? text : NULL;
-        item->uses = item->uses ? uses : NULL;
+        item->text = item->length ? text : nullptr;
+        item->uses = item->uses ? uses : nullptr;
     }
     return true;
 }
@@ -175,14 +175,14 @@ static enum ra_status begin_pass(struct ra_pass *pass, const struct ra_code *cod
         return ra_fail_memory(error);
     enum ra_status status = ra_take_before(pass->checker, &pass->before, error);
     for (uint32_t i = 0; i < pass->items.count; i++)
-        pass->items.at[i].op = NULL;
+        pass->items.at[i].op = nullptr;
     ra_shapes_begin_function(&pass->shapes);
     return status == RA_OK ? ra_shapes_check(&pass->shapes, code, pass->report, error) : status;
 }
 
 enum ra_status ra_hook_before(struct ra_hook *hook, const struct ra_code *code, struct ra_pass **pass,
                               struct ra_error *error) {
-    *pass = NULL;
+    *pass = nullptr;
     if (!hook)
         return RA_OK;
     struct ra_pass *taken = take_pass(hook);
@@ -207,7 +207,7 @@ static bool allocation_failed(const struct ra_report *report) {
 
 static enum ra_status end_pass(struct ra_pass *pass, const struct ra_code *code, struct ra_report *report,
                                struct ra_error *error) {
-    const struct ra_function *before = NULL, *after = NULL;
+    const struct ra_function *before = nullptr, *after = nullptr;
     enum ra_status status = ra_shapes_check(&pass->shapes, code, pass->report, error);
     if (status == RA_OK)
         status = ra_check_after(pass->checker, code, pass->report, error);
@@ -216,7 +216,7 @@ static enum ra_status end_pass(struct ra_pass *pass, const struct ra_code *code,
     if (pass->hook->gaps)
         ra_gaps_apply(pass->hook->gaps, pass->report);
     if (pass->hook->dump_folder && allocation_failed(pass->report) && ra_lowered_pair(pass->checker, &before, &after))
-        ra_save_pair(before, after, pass->hook->dump_folder, NULL, pass->report);
+        ra_save_pair(before, after, pass->hook->dump_folder, nullptr, pass->report);
     return ra_report_merge(report, pass->report) == RA_OK ? RA_OK : ra_fail_memory(error);
 }
 

@@ -14,9 +14,9 @@ void ra_shapes_free(struct ra_shapes *shapes) {
     ra_text_free(&shapes->printed);
     ra_text_free(&shapes->shape);
     ra_text_free(&shapes->key);
-    shapes->checker = NULL;
-    shapes->scratch = NULL;
-    shapes->keys = (struct ra_names){0};
+    shapes->checker = nullptr;
+    shapes->scratch = nullptr;
+    shapes->keys = (struct ra_names){};
     shapes->function = 0;
 }
 
@@ -36,7 +36,7 @@ static uint32_t first_holder(const struct ra_effect *effect, ra_reg reg) {
 /* False if nothing tells this op from others. */
 static bool spell_shape(struct ra_shapes *shapes, const struct ra_item *item) {
     const struct ra_backend *backend = shapes->backend;
-    struct ra_flow flow = {0};
+    struct ra_flow flow = {};
     ra_text_clear(&shapes->printed);
     ra_text_clear(&shapes->shape);
     ra_text_clear(&shapes->key);
@@ -65,7 +65,8 @@ static enum ra_status check_new_shape(struct ra_shapes *shapes, const void *op, 
     for (uint32_t i = 0; i < shapes->effect.count; i++)
         if (ra_is_virtual(shapes->effect.fields[i].reg))
             renames[map.virtual_count++] = (struct ra_rename){shapes->effect.fields[i].reg, RA_VIRTUAL | i};
-    void *renamed = map.virtual_count ? backend->rewrite_op(backend->context, op, &map, &map, shapes->scratch) : NULL;
+    void *renamed =
+        map.virtual_count ? backend->rewrite_op(backend->context, op, &map, &map, shapes->scratch) : nullptr;
     enum ra_status status =
         ra_check_op(shapes->checker, renamed ? renamed : op, shapes->key.at, shapes->key.length, site, report, error);
     ra_op_release(backend, renamed, shapes->scratch);
@@ -75,13 +76,13 @@ static enum ra_status check_new_shape(struct ra_shapes *shapes, const void *op, 
 static enum ra_status check_op(struct ra_shapes *shapes, const struct ra_code *code, uint32_t index,
                                struct ra_report *report, struct ra_error *error) {
     const struct ra_item *item = &code->items[index];
-    struct ra_site site = {code->file, ra_item_line(code, index), code->name, NULL};
+    struct ra_site site = {code->file, ra_item_line(code, index), code->name, nullptr};
     bool modelled = false;
     enum ra_status status = ra_op_effect(shapes->backend, item->op, &shapes->effect, &modelled, error);
     if (status != RA_OK)
         return status;
     if (!spell_shape(shapes, item) && !shapes->printed.failed)
-        return ra_check_op(shapes->checker, item->op, NULL, 0, &site, report, error);
+        return ra_check_op(shapes->checker, item->op, nullptr, 0, &site, report, error);
     uint32_t key = ra_names_intern(&shapes->keys, ra_text_string(&shapes->key), shapes->key.length);
     if (shapes->printed.failed || shapes->shape.failed || shapes->key.failed || key == RA_NONE ||
         !ra_ids_reach(&shapes->last_function, key, 0))

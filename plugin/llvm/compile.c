@@ -25,7 +25,7 @@ static enum ra_status fail_with(struct ra_error *error, const char *lead, char *
     uint32_t line = 0;
     const char *severity = strstr(text, "error: ");
     if (severity && severity < text + strcspn(text, "\n")) {
-        line = (uint32_t)strtoul(strchr(text, ':') + 1, NULL, 10);
+        line = (uint32_t)strtoul(strchr(text, ':') + 1, nullptr, 10);
         text = severity + strlen("error: ");
     }
     ra_fail(error, RA_BAD_INPUT, line, "%s%.*s", lead, (int)strcspn(text, "\n"), text);
@@ -43,8 +43,8 @@ LLVMTargetMachineRef mir_make_machine(const struct mir_request *request, const c
     triple = request->triple ? request->triple : triple;
     char *normal = triple[0] ? LLVMNormalizeTargetTriple(triple) : LLVMGetDefaultTargetTriple();
     LLVMTargetRef target;
-    LLVMTargetMachineRef machine = NULL;
-    if (LLVMGetTargetFromTriple(normal, &target, NULL))
+    LLVMTargetMachineRef machine = nullptr;
+    if (LLVMGetTargetFromTriple(normal, &target, nullptr))
         ra_fail(error, RA_BAD_INPUT, 0, "LLVM has no target for the triple '%s'", triple);
     else
         machine =
@@ -64,7 +64,7 @@ static void choose_allocator(const char *allocator) {
     char option[32];
     snprintf(option, sizeof option, "-regalloc=%s", allocator);
     const char *arguments[] = {"racheck", option, is_fast ? "-optimize-regalloc=false" : "-optimize-regalloc=true"};
-    LLVMParseCommandLineOptions(RA_COUNT_OF(arguments), arguments, NULL);
+    LLVMParseCommandLineOptions(RA_COUNT_OF(arguments), arguments, nullptr);
     is_chosen = true;
 }
 
@@ -105,14 +105,14 @@ static enum ra_status generate_code(struct compilation *compilation) {
     struct ra_error *error = &compilation->collector.error;
     LLVMModuleRef module = compilation->module;
     compilation->machine = mir_make_machine(compilation->request, LLVMGetTarget(module),
-                                            LLVMGetModuleFlag(module, pic_flag, strlen(pic_flag)) != NULL, error);
+                                            LLVMGetModuleFlag(module, pic_flag, strlen(pic_flag)) != nullptr, error);
     if (!compilation->machine)
         return RA_BAD_INPUT;
     char *message = LLVMGetTargetMachineTriple(compilation->machine);
     LLVMSetTarget(module, message);
     LLVMDisposeMessage(message);
     bool makes_objects = LLVMTargetHasAsmBackend(LLVMGetTargetMachineTarget(compilation->machine));
-    LLVMMemoryBufferRef output = NULL;
+    LLVMMemoryBufferRef output = nullptr;
     bool failed = LLVMTargetMachineEmitToMemoryBuffer(
         compilation->machine, module, makes_objects ? LLVMObjectFile : LLVMAssemblyFile, &message, &output);
     LLVMDisposeMemoryBuffer(output);
@@ -138,7 +138,7 @@ enum ra_status mir_check_ir(const struct mir_request *request, struct mir_input 
     choose_allocator(request->allocator);
     mir_collect(&compilation.collector);
     enum ra_status status = mir_guard(compile, &compilation, &compilation.collector.error);
-    mir_collect(NULL);
+    mir_collect(nullptr);
     *error = compilation.collector.error;
     return status;
 }

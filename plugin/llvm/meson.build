@@ -30,7 +30,7 @@ plugin_sources = files(
 )
 
 # Debian 12's Meson has no cpp_std for C++23. The rest must be as LLVM itself was built.
-llvm_cpp_args = ['-std=c++23', '-fno-exceptions']
+llvm_cpp_args = ['-std=c++23', '-fno-exceptions'] + zeroing_args
 if run_command(llvm_config, '--has-rtti', check: true).stdout().strip() != 'YES'
   llvm_cpp_args += '-fno-rtti'
 endif

@@ -48,7 +48,7 @@ static bool find_function(struct side *side, const char *name) {
     side->live = mir_file_find(side->file, name, &index);
     side->document =
         index < side->text.functions.count ? side->text.functions.at[index] : (struct mir_document){1, 0, 0};
-    return side->live != NULL;
+    return side->live != nullptr;
 }
 
 /* The rest of the first line that starts with `lead`, or nothing. */
@@ -73,7 +73,7 @@ static uint32_t line_of(const struct side *side, struct ra_view instruction) {
 }
 
 static const char *keep(struct comparison *comparison, const char *lead, struct ra_view view) {
-    struct ra_text text = {0};
+    struct ra_text text = {};
     ra_text_printf(&text, "%s%.*s", lead, (int)view.length, view.at);
     const char *kept = ra_report_keep(comparison->report, ra_text_string(&text));
     comparison->report->failed |= text.failed;
@@ -87,8 +87,8 @@ static bool is_valid(struct comparison *comparison, const struct side *side) {
     ra_text_clear(&comparison->scratch);
     if (mir_verify(side->live, &comparison->scratch))
         return true;
-    char *first = comparison->scratch.at ? strstr(comparison->scratch.at, heading) : NULL;
-    char *second = first ? strstr(first + 1, heading) : NULL;
+    char *first = comparison->scratch.at ? strstr(comparison->scratch.at, heading) : nullptr;
+    char *second = first ? strstr(first + 1, heading) : nullptr;
     if (second)
         *second = '\0';
     const char *complaint = first ? first : "";
@@ -99,20 +99,20 @@ static bool is_valid(struct comparison *comparison, const struct side *side) {
     ra_report_add(comparison->report,
                   &(struct ra_finding){.rule = RA_RULE_INVALID_MIR,
                                        .site = {side->input.name, line_of(side, instruction), mir_live_name(side->live),
-                                                instruction.length ? keep(comparison, "", instruction) : NULL},
+                                                instruction.length ? keep(comparison, "", instruction) : nullptr},
                                        .message = message,
                                        .measured = message});
     if (block.length)
-        ra_report_note(comparison->report, NULL, 0, "%s", keep(comparison, "in ", ra_view_take_word(&block)));
+        ra_report_note(comparison->report, nullptr, 0, "%s", keep(comparison, "in ", ra_view_take_word(&block)));
     struct ra_view operand = field_of(complaint, "\n- operand");
     if (operand.length)
-        ra_report_note(comparison->report, NULL, 0, "%s", keep(comparison, "operand ", operand));
+        ra_report_note(comparison->report, nullptr, 0, "%s", keep(comparison, "operand ", operand));
     return false;
 }
 
 static void free_pair(struct mir_pair *pair) {
     mir_pair_free(pair);
-    *pair = (struct mir_pair){0};
+    *pair = (struct mir_pair){};
 }
 
 static bool capture(struct comparison *comparison) {
@@ -127,7 +127,7 @@ static bool capture(struct comparison *comparison) {
         side->snapshot.file = side->input.name;
         side->snapshot.line = side->document.line;
         side->snapshot.line_count = side->document.instruction_count;
-        side->snapshot.lines = side->text.lines.at ? side->text.lines.at + side->document.first_instruction : NULL;
+        side->snapshot.lines = side->text.lines.at ? side->text.lines.at + side->document.first_instruction : nullptr;
     }
     return true;
 }
@@ -142,10 +142,11 @@ static void report_unpaired(struct comparison *comparison, struct side *side, co
     const char *message = side == &comparison->sides[BEFORE] ? "the function is missing after allocation"
                                                              : "the function was not there before allocation";
     find_function(side, name);
-    ra_report_add(comparison->report, &(struct ra_finding){.rule = RA_RULE_CHANGED_CODE,
-                                                           .site = {side->input.name, side->document.line, name, NULL},
-                                                           .message = message,
-                                                           .measured = message});
+    ra_report_add(comparison->report,
+                  &(struct ra_finding){.rule = RA_RULE_CHANGED_CODE,
+                                       .site = {side->input.name, side->document.line, name, nullptr},
+                                       .message = message,
+                                       .measured = message});
     count_faulty(comparison->report, name);
 }
 

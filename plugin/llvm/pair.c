@@ -6,10 +6,10 @@
 enum { BEFORE, AFTER };
 
 struct ra_site mir_site(const struct mir_function *function, uint32_t instruction) {
-    struct ra_site site = {function->file, function->line, function->name, NULL};
-    const struct mir_instruction *at = instruction == RA_NONE ? NULL : &function->instructions.at[instruction];
+    struct ra_site site = {function->file, function->line, function->name, nullptr};
+    const struct mir_instruction *at = instruction == RA_NONE ? nullptr : &function->instructions.at[instruction];
     if (!function->line)
-        mir_source_line(function, at ? at->location : NULL, &site.file, &site.line);
+        mir_source_line(function, at ? at->location : nullptr, &site.file, &site.line);
     else if (at && at->position < function->line_count)
         site.line = function->lines[at->position];
     return site;
@@ -56,10 +56,10 @@ static enum ra_status translate(struct mir_pair *pair, int which) {
 
 static void report_overruns(struct mir_pair *pair, struct ra_report *report) {
     const struct mir_function *after = pair->sides[AFTER].snapshot;
-    struct ra_text message = {0};
+    struct ra_text message = {};
     for (uint32_t i = 0; i < pair->translation.overruns.count; i++) {
         struct mir_overrun write = pair->translation.overruns.at[i];
-        struct ra_op_origin origin = {0};
+        struct ra_op_origin origin = {};
         describe(&pair->sides[AFTER], write.instruction, &origin);
         ra_text_clear(&message);
         ra_text_printf(&message, "'%s' writes up to byte %u of %%stack.%u, which has %u", origin.text, write.end,
@@ -135,7 +135,7 @@ static const char *reason_to_doubt(struct mir_pair *pair, struct mir_doubts doub
         mir_refuse(&pair->translation, "%s", report->unchecked.at[0].reason);
     if (doubts.foreign_pass)
         mir_refuse(&pair->translation, "the pass %s changes code in the middle of allocation", doubts.foreign_pass);
-    return pair->translation.problem.length ? ra_text_string(&pair->translation.problem) : NULL;
+    return pair->translation.problem.length ? ra_text_string(&pair->translation.problem) : nullptr;
 }
 
 enum ra_status mir_check_pair(struct mir_pair *pair, const struct mir_function *before,
@@ -158,7 +158,7 @@ enum ra_status mir_check_pair(struct mir_pair *pair, const struct mir_function *
         if (status != RA_OK)
             return status;
         report_overruns(pair, report);
-        reason = report->findings.count ? reason_to_doubt(pair, doubts, report) : NULL;
+        reason = report->findings.count ? reason_to_doubt(pair, doubts, report) : nullptr;
     }
     if (reason) {
         struct ra_site site = mir_site(after, RA_NONE);

@@ -43,7 +43,7 @@ static const struct {
 
 const char *mir_anchor(size_t index) {
     enum part part = index < RA_COUNT_OF(known_passes) ? known_passes[index].part : OTHER;
-    return part == CHECKED || part == BOUNDARY ? known_passes[index].name : NULL;
+    return part == CHECKED || part == BOUNDARY ? known_passes[index].name : nullptr;
 }
 
 static enum part part_of(const char *name) {
@@ -63,8 +63,8 @@ struct stretch {
 
 /* What lies between a probe and the next one in a direction. */
 static struct stretch stretch_from(const struct mir_pass *passes, size_t count, size_t probe, int direction) {
-    struct stretch stretch = {END, probe, NULL, NULL};
-    const char *allocator = NULL;
+    struct stretch stretch = {END, probe, nullptr, nullptr};
+    const char *allocator = nullptr;
     bool has_boundary = false;
     while ((stretch.far_probe += (size_t)direction) < count && !passes[stretch.far_probe].is_probe) {
         const struct mir_pass *pass = &passes[stretch.far_probe];
@@ -103,7 +103,7 @@ static size_t allocation_end(const struct mir_pass *passes, size_t count) {
 }
 
 struct mir_step mir_plan_step(const struct mir_pass *passes, size_t count, size_t probe) {
-    struct mir_step step = {0};
+    struct mir_step step = {};
     count = allocation_end(passes, count);
     if (probe >= count)
         return step;

@@ -5,7 +5,6 @@
 #ifndef MIR_PIPELINE_H
 #define MIR_PIPELINE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 struct mir_pass {

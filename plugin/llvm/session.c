@@ -25,7 +25,7 @@ struct mir_session {
     struct ra_text text;
 };
 
-static _Thread_local struct mir_collector *thread_collector;
+static thread_local struct mir_collector *thread_collector;
 
 void mir_collect(struct mir_collector *collector) {
     thread_collector = collector;
@@ -73,7 +73,7 @@ struct mir_session *mir_session_begin(const struct mir_options *options, const c
                                       void *context) {
     struct mir_session *session = malloc(sizeof *session);
     if (!session)
-        return NULL;
+        return nullptr;
     struct mir_collector *collector = thread_collector;
     *session = (struct mir_session){.options = collector ? (struct mir_options){.report = "", .gaps = "", .dump = ""}
                                                          : *options,
@@ -84,10 +84,10 @@ struct mir_session *mir_session_begin(const struct mir_options *options, const c
                                     .function = ra_report_new(),
                                     .module = ra_report_new()};
     options = &session->options;
-    session->stages = mir_stages_new(session->file, options->dump[0] ? options->dump : NULL);
+    session->stages = mir_stages_new(session->file, options->dump[0] ? options->dump : nullptr);
     if (!session->stages || !session->function || !session->module) {
         free_session(session);
-        return NULL;
+        return nullptr;
     }
     struct ra_error error;
     enum ra_status status =
@@ -106,8 +106,8 @@ struct mir_session *mir_session_begin(const struct mir_options *options, const c
 /* LLVM puts the severity first, so the one in the formatted text is taken out. */
 static void tell_finding(struct mir_session *session, const struct ra_finding *finding) {
     static const char severity[] = "error: ";
-    char *text = ra_format_finding(finding, NULL);
-    const char *at = text ? strstr(text, severity) : NULL;
+    char *text = ra_format_finding(finding, nullptr);
+    const char *at = text ? strstr(text, severity) : nullptr;
     if (at)
         say(session, session->options.warn ? MIR_WARNING : MIR_ERROR, "%.*sracheck: %s", (int)(at - text), text,
             at + strlen(severity));
@@ -118,7 +118,7 @@ static void tell_finding(struct mir_session *session, const struct ra_finding *f
 
 static void tell_unchecked(struct mir_session *session, const struct ra_unchecked *unchecked) {
     const struct ra_site *site = &unchecked->site;
-    struct ra_text text = {0};
+    struct ra_text text = {};
     ra_text_put_printable(&text, site->file);
     if (site->line)
         ra_text_printf(&text, ":%u", site->line);
@@ -161,7 +161,7 @@ void mir_session_miss(struct mir_session *session, const char *function) {
 }
 
 static void summarise(struct mir_session *session) {
-    char *summary = ra_format_summary(session->module, NULL);
+    char *summary = ra_format_summary(session->module, nullptr);
     if (summary)
         say(session, MIR_INFORMATION, "%s: %s", session->file, summary);
     else

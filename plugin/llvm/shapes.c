@@ -19,7 +19,7 @@ struct shape {
     uint16_t missing[2];     /* a bit for each of the descriptor's implicit uses and defs that no operand covers */
     uint8_t ties[MOST_TIED]; /* by def: 1 + the field that is flagged as tied to it */
 };
-_Static_assert(sizeof(struct shape) == sizeof((struct mir_opcode *)0)->sound_shape, "an opcode remembers one shape");
+static_assert(sizeof(struct shape) == sizeof((struct mir_opcode *)0)->sound_shape, "an opcode remembers one shape");
 
 struct op {
     struct shape shape;
@@ -52,7 +52,7 @@ static const uint16_t *implicit_registers(const struct mir_opcode *opcode, bool 
 }
 
 static bool is_flagged_as_tied_use(const struct shape *shape, uint32_t field) {
-    return memchr(shape->ties, (int)field + 1, sizeof shape->ties) != NULL;
+    return memchr(shape->ties, (int)field + 1, sizeof shape->ties) != nullptr;
 }
 
 static bool reg_effect(void *context, const void *untyped, struct ra_effect *effect) {
@@ -89,7 +89,7 @@ static void *rewrite_op(void *context, const void *untyped, const struct ra_map 
             continue;
         op->registers[i] = ra_map_get(i < opcode->facts.def_count ? defs : uses, op->registers[i]);
         if (described_tie(opcode, i) != RA_NONE && op->registers[described_tie(opcode, i)] != op->registers[i])
-            return NULL;
+            return nullptr;
     }
     op->shape.missing[0] = op->shape.missing[1] = 0;
     return op;
@@ -116,14 +116,14 @@ static size_t print(void *context, const void *untyped, char *text, size_t capac
                     .kind = MIR_REGISTER, .number = registers[i], .flags = MIR_IMPLICIT | (are_defs ? MIR_DEF : 0)};
     }
     ra_text_clear(&shapes->text);
-    mir_print_instruction(&shapes->text, shapes->target, NULL, op->opcode, operands, count);
+    mir_print_instruction(&shapes->text, shapes->target, nullptr, op->opcode, operands, count);
     return (size_t)snprintf(text, capacity, "%s", ra_text_string(&shapes->text));
 }
 
 struct mir_shapes *mir_shapes_new(struct mir_target *target) {
     struct mir_shapes *shapes = calloc(1, sizeof *shapes);
     if (!shapes)
-        return NULL;
+        return nullptr;
     shapes->target = target;
     shapes->registers = calloc(target->facts.register_count, sizeof *shapes->registers);
     for (uint32_t reg = 0; shapes->registers && reg < target->facts.register_count; reg++)
@@ -139,10 +139,10 @@ struct mir_shapes *mir_shapes_new(struct mir_target *target) {
                                           .rewrite_op = rewrite_op,
                                           .registers = shapes->registers,
                                           .print = print};
-    if (shapes->registers && ra_op_checker_new(&shapes->backend, &shapes->checker, NULL) == RA_OK)
+    if (shapes->registers && ra_op_checker_new(&shapes->backend, &shapes->checker, nullptr) == RA_OK)
         return shapes;
     mir_shapes_free(shapes);
-    return NULL;
+    return nullptr;
 }
 
 void mir_shapes_free(struct mir_shapes *shapes) {
@@ -167,7 +167,7 @@ static bool has_operand_for(const struct mir_machine *machine, const struct mir_
 
 static struct shape shape_of(const struct mir_shapes *shapes, const struct mir_opcode *opcode,
                              const struct mir_operand *operands, uint32_t count) {
-    struct shape shape = {0};
+    struct shape shape = {};
     uint32_t fields = ra_min(field_count(opcode), count);
     for (uint32_t i = 0; i < fields; i++) {
         if (!(operands[i].flags & MIR_DEF) || !holds_register(opcode, i))
@@ -195,7 +195,7 @@ static enum ra_status check_shape(struct mir_shapes *shapes, struct mir_opcode *
         if (shape->ties[def])
             op.registers[shape->ties[def] - 1] = op.registers[def];
     size_t known = report->findings.count + report->unchecked.count;
-    enum ra_status status = ra_check_op(shapes->checker, &op, NULL, 0, site, report, error);
+    enum ra_status status = ra_check_op(shapes->checker, &op, nullptr, 0, site, report, error);
     opcode->has_sound_shape = status == RA_OK && report->findings.count + report->unchecked.count == known;
     memcpy(opcode->sound_shape, shape, sizeof *shape);
     return status;

@@ -35,7 +35,7 @@ struct mir_stages *mir_stages_new(const char *file, const char *dump_folder) {
     struct mir_stages *stages = calloc(1, sizeof *stages);
     if (!stages || !(stages->attempt = ra_report_new())) {
         free(stages);
-        return NULL;
+        return nullptr;
     }
     stages->file = stages->original.file = file;
     stages->dump_folder = dump_folder;
@@ -74,7 +74,7 @@ static struct checker *checker_for(struct mir_stages *stages, const struct mir_l
         (checker->shapes = mir_shapes_new(checker->pair.target)) && ra_vec_push(&stages->checkers, checker))
         return checker;
     free_checker(checker);
-    return NULL;
+    return nullptr;
 }
 
 static bool add_link(struct mir_stages *stages, const struct mir_target *target, const struct mir_step *step) {
@@ -92,7 +92,7 @@ static bool add_link(struct mir_stages *stages, const struct mir_target *target,
 
 /* The first-class targets run no pass of their own within a stage, so there a stranger's pass gets no allowance. */
 static enum ra_status check_up_to(struct mir_stages *stages, struct mir_pair *pair, uint32_t last) {
-    struct mir_doubts doubts = {0};
+    struct mir_doubts doubts = {};
     for (uint32_t i = 1; i <= last; i++) {
         const struct mir_step *step = &stages->chain.at[i].step;
         if (step->foreign && !pair->target->dialect->family)
@@ -171,13 +171,13 @@ static enum ra_status check_chain(struct mir_stages *stages, struct mir_pair *pa
     if (attempt->findings.count) {
         ra_report_filter(attempt, blame, (void *)ra_report_keep(attempt, guilty->pass));
         if (guilty->foreign)
-            ra_report_note(attempt, NULL, 0, "the pass `%s` also runs in this stage", guilty->foreign);
+            ra_report_note(attempt, nullptr, 0, "the pass `%s` also runs in this stage", guilty->foreign);
         if (stages->dump_folder)
             ra_save_pair(pair->sides[0].function, pair->sides[1].function, stages->dump_folder, guilty->pass, attempt);
     }
     if (!attempt->findings.count && is_unchecked(report))
         return RA_OK;
-    attempt->counts = (struct ra_counts){0};
+    attempt->counts = (struct ra_counts){};
     return ra_report_merge(report, attempt) == RA_OK ? RA_OK : ra_fail_memory(error);
 }
 

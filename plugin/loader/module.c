@@ -12,7 +12,7 @@
 static bool find_home(char home[PATH_MAX]) {
     static const char anchor = 0;
     Dl_info info;
-    void *object = NULL;
+    void *object = nullptr;
     bool is_shared = dladdr1(&anchor, &info, &object, RTLD_DL_LINKMAP) && ((struct link_map *)object)->l_name[0];
     if (!realpath(is_shared ? info.dli_fname : "/proc/self/exe", home))
         return false;
@@ -64,7 +64,7 @@ const void *ra_module_symbol(const char *name, const char *symbol, struct ra_err
     if (!module) {
         if (found)
             ra_fail(error, RA_IO_ERROR, 0, "the module racheck-%s.so does not load: %s", name, dlerror());
-        return NULL;
+        return nullptr;
     }
     const void *address = dlsym(module, symbol);
     dlclose(module);

@@ -79,7 +79,7 @@ static enum ra_status append_line(const char *path, const char *line, size_t len
 }
 
 enum ra_status ra_append_json(const struct ra_report *report, const char *path, struct ra_error *error) {
-    char *line = NULL;
+    char *line = nullptr;
     size_t length = 0;
     FILE *memory = open_memstream(&line, &length);
     if (!memory)

@@ -3,6 +3,8 @@
 #include "ra/dump/lines.h"
 #include "ra/report.h"
 
+#include <stdckdint.h>
+
 struct numbered_line {
     struct ra_view text;
     uint32_t number;
@@ -27,7 +29,7 @@ static enum ra_oracle oracle_named(const char *name) {
 
 static bool add_count(uint64_t *total, const json_t *count) {
     return json_is_integer(count) && json_integer_value(count) >= 0 &&
-           !__builtin_add_overflow(*total, json_integer_value(count), total) && *total <= INT64_MAX;
+           !ckd_add(total, *total, json_integer_value(count)) && *total <= INT64_MAX;
 }
 
 static bool add_counts(struct ra_counts *counts, const json_t *object) {
@@ -113,7 +115,7 @@ static int compare_lines(const void *left, const void *right) {
 }
 
 enum ra_status ra_read_json(struct ra_report *report, const char *text, size_t size, struct ra_error *error) {
-    RA_VEC(struct numbered_line) sorted = {0};
+    RA_VEC(struct numbered_line) sorted = {};
     struct ra_lines lines;
     enum ra_status status = ra_lines_open(&lines, text, size, error);
     for (struct ra_view line; status == RA_OK && ra_lines_next(&lines, &line);)

@@ -13,7 +13,7 @@ static json_t *only(json_t *value) {
 }
 
 static json_t *artifact(const char *path) {
-    struct ra_text uri = {0};
+    struct ra_text uri = {};
     ra_text_put(&uri, path[0] == '/' ? "file://" : "");
     for (; *path; path++) {
         if (ra_is_letter(*path) || ra_is_digit(*path) || strchr("/-._~", *path))
@@ -21,7 +21,7 @@ static json_t *artifact(const char *path) {
         else
             ra_text_printf(&uri, "%%%02X", (unsigned char)*path);
     }
-    json_t *location = uri.failed ? NULL : ra_json_with_text(json_object(), "uri", ra_text_string(&uri));
+    json_t *location = uri.failed ? nullptr : ra_json_with_text(json_object(), "uri", ra_text_string(&uri));
     ra_text_free(&uri);
     return location;
 }

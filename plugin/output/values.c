@@ -9,9 +9,9 @@ json_t *ra_json_text(const char *string) {
     json_t *value = json_string(string);
     if (value || !string)
         return value;
-    struct ra_text valid = {0};
+    struct ra_text valid = {};
     ra_text_put_utf8(&valid, string);
-    value = valid.failed ? NULL : json_string(ra_text_string(&valid));
+    value = valid.failed ? nullptr : json_string(ra_text_string(&valid));
     ra_text_free(&valid);
     return value;
 }
@@ -20,7 +20,7 @@ json_t *ra_json_with(json_t *object, const char *key, json_t *value) {
     if (json_object_set_new_nocheck(object, key, value) == 0)
         return object;
     json_decref(object);
-    return NULL;
+    return nullptr;
 }
 
 json_t *ra_json_with_text(json_t *object, const char *key, const char *value) {
@@ -35,7 +35,7 @@ json_t *ra_json_appended(json_t *array, json_t *value) {
     if (json_array_append_new(array, value) == 0)
         return array;
     json_decref(array);
-    return NULL;
+    return nullptr;
 }
 
 static json_t *tally(uint64_t checked, uint64_t unchecked) {

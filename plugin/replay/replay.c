@@ -28,8 +28,8 @@ static void make_folders_of(char *path) {
 
 void ra_save_pair(const struct ra_function *before, const struct ra_function *after, const char *folder,
                   const char *pass, struct ra_report *report) {
-    struct ra_text dumps[2] = {0}, paths[2] = {0};
-    struct ra_error why = {0};
+    struct ra_text dumps[2] = {}, paths[2] = {};
+    struct ra_error why = {};
     ra_print_dump(&dumps[0], before);
     ra_print_dump(&dumps[1], after);
     uint64_t hash = XXH3_64bits_withSeed(dumps[1].at, dumps[1].length, XXH3_64bits(dumps[0].at, dumps[0].length));
@@ -43,9 +43,9 @@ void ra_save_pair(const struct ra_function *before, const struct ra_function *af
         make_folders_of(paths[0].at);
         if (ra_replace_file(paths[0].at, &dumps[0], &why) == RA_OK &&
             ra_replace_file(paths[1].at, &dumps[1], &why) == RA_OK)
-            ra_report_note(report, NULL, 0, "to replay: racheck alloc %s %s", paths[0].at, paths[1].at);
+            ra_report_note(report, nullptr, 0, "to replay: racheck alloc %s %s", paths[0].at, paths[1].at);
         else
-            ra_report_note(report, NULL, 0, "not saved in %s: %s", folder, why.message);
+            ra_report_note(report, nullptr, 0, "not saved in %s: %s", folder, why.message);
     }
     for (size_t side = 0; side < 2; side++) {
         ra_text_free(&dumps[side]);

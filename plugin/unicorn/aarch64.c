@@ -4,9 +4,9 @@
 enum { X0 = 0, SP = 248, V0 = 256, FLAGS = 768, FPSR = 772, STATE_SIZE = 776 };
 
 static const struct ra_bank banks[] = {
-    {RA_BANK_INTEGER, X0, 31, 8, 8, NULL},  {RA_BANK_STACK, SP, 1, 8, 8, NULL},
-    {RA_BANK_VECTOR, V0, 32, 16, 16, NULL}, {RA_BANK_FLAGS, FLAGS, 1, 4, 4, "nzcv"},
-    {RA_BANK_STATUS, FPSR, 1, 4, 4, NULL},
+    {RA_BANK_INTEGER, X0, 31, 8, 8, nullptr},  {RA_BANK_STACK, SP, 1, 8, 8, nullptr},
+    {RA_BANK_VECTOR, V0, 32, 16, 16, nullptr}, {RA_BANK_FLAGS, FLAGS, 1, 4, 4, "nzcv"},
+    {RA_BANK_STATUS, FPSR, 1, 4, 4, nullptr},
 };
 
 /* A write to the low part of a register zeroes the rest. */

@@ -46,10 +46,10 @@ struct stop {
 };
 
 struct ra_machine {
-    _Alignas(4096) uint8_t code[CODE_SIZE];
+    alignas(4096) uint8_t code[CODE_SIZE];
     uint8_t pristine[CODE_SIZE];
     uint32_t spoiled_start, spoiled_end; /* what the guest has stored to in `code` */
-    _Alignas(16) uint8_t state[RA_STATE_SIZE];
+    alignas(16) uint8_t state[RA_STATE_SIZE];
     const struct isa *isa;
     struct processor processors[MOST_MODELS];
     unsigned model;
@@ -101,7 +101,7 @@ static void read_state(struct ra_machine *machine, uc_engine *engine) {
 }
 
 static void show_step(struct ra_machine *machine, uc_engine *engine, uint32_t offset) {
-    _Alignas(16) uint8_t shown[RA_STATE_SIZE];
+    alignas(16) uint8_t shown[RA_STATE_SIZE];
     read_state(machine, engine);
     memcpy(shown, machine->state, sizeof shown);
     machine->bus->step(machine->bus->context, offset, shown);
@@ -155,7 +155,7 @@ static void begin_instruction(struct ra_machine *machine, uc_engine *engine, uin
     else if (machine->bus->step)
         show_step(machine, engine, offset);
     if (instruction->copy_to) {
-        uint64_t value[2] = {0};
+        uint64_t value[2] = {};
         uc_reg_read(engine, instruction->copy_from, value);
         uc_reg_write(engine, instruction->copy_to, value);
     }
@@ -190,17 +190,15 @@ static void on_exception(uc_engine *engine, uint32_t number, void *context) {
     uc_emu_stop(engine);
 }
 
-static uint64_t on_load(uc_engine *engine, uint64_t offset, unsigned size, void *context) {
+static uint64_t on_load(uc_engine *, uint64_t offset, unsigned size, void *context) {
     const struct window *window = context;
     const struct ra_bus *bus = window->machine->bus;
-    (void)engine;
     return bus->load(bus->context, window->base + offset, size);
 }
 
-static void on_store(uc_engine *engine, uint64_t offset, unsigned size, uint64_t value, void *context) {
+static void on_store(uc_engine *, uint64_t offset, unsigned size, uint64_t value, void *context) {
     const struct window *window = context;
     const struct ra_bus *bus = window->machine->bus;
-    (void)engine;
     bus->store(bus->context, window->base + offset, size, value);
 }
 
@@ -227,10 +225,8 @@ static bool on_forbidden(uc_engine *engine, uc_mem_type type, uint64_t address, 
     return type == UC_MEM_WRITE_PROT;
 }
 
-static void on_load_from_code(uc_engine *engine, uc_mem_type type, uint64_t address, int size, int64_t value,
-                              void *context) {
+static void on_load_from_code(uc_engine *, uc_mem_type, uint64_t address, int size, int64_t, void *context) {
     struct ra_machine *machine = context;
-    (void)engine, (void)type, (void)value;
     machine->run->read_itself |= touches_snippet(machine, address, size);
 }
 
@@ -270,9 +266,9 @@ static bool open_processor(struct ra_machine *machine, unsigned model) {
 }
 
 struct ra_machine *machine_open(const struct ra_machine_type *type) {
-    struct ra_machine *machine = aligned_alloc(_Alignof(struct ra_machine), sizeof *machine);
+    struct ra_machine *machine = aligned_alloc(alignof(struct ra_machine), sizeof *machine);
     if (!machine)
-        return NULL;
+        return nullptr;
     memset(machine, 0, sizeof *machine);
     const struct isa *isa = machine->isa = (const struct isa *)type;
     memset(machine->code, isa->trap_byte, CODE_SIZE);
@@ -289,7 +285,7 @@ struct ra_machine *machine_open(const struct ra_machine_type *type) {
     if (open_processor(machine, 0))
         return machine;
     free(machine);
-    return NULL;
+    return nullptr;
 }
 
 /* Writing to memory does not make Unicorn drop what it translated from there. */
@@ -365,14 +361,14 @@ static bool conclude(struct ra_machine *machine, uc_engine *engine, uc_err error
 static void run_on_model(struct ra_machine *machine, const uint8_t *state) {
     const struct isa *isa = machine->isa;
     uc_engine *engine = machine->processors[machine->model].engine;
-    *machine->run = (struct ra_passage){0};
+    *machine->run = (struct ra_passage){};
     memcpy(machine->state, state, isa->type.state_size);
     uc_context_restore(engine, machine->processors[machine->model].context);
     uc_reg_write_batch(engine, machine->ids, machine->values, machine->register_count);
     isa->put_status(engine, state);
     for (uint32_t offset = 0;; offset = machine->run->offset + machine->last.length) {
-        machine->stop = (struct stop){0};
-        machine->last = (struct instruction){0};
+        machine->stop = (struct stop){};
+        machine->last = (struct instruction){};
         if (conclude(machine, engine, uc_emu_start(engine, address_of(machine, offset) | isa->pc_bits, 0, 0, 0)))
             break;
     }

@@ -8,7 +8,7 @@ static const struct ra_machine_type *find(const char *target) {
     for (size_t i = 0; i < RA_COUNT_OF(isas); i++)
         if (strcmp(isas[i]->type.target, target) == 0)
             return &isas[i]->type;
-    return NULL;
+    return nullptr;
 }
 
 RA_API const struct ra_emulator ra_unicorn_emulator = {find};

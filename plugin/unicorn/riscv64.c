@@ -4,8 +4,9 @@
 enum { X1 = 0, SP = 8, X3 = 16, F0 = 248, FCSR = 504, STATE_SIZE = 512 };
 
 static const struct ra_bank banks[] = {
-    {RA_BANK_INTEGER, X1, 1, 8, 8, NULL}, {RA_BANK_STACK, SP, 1, 8, 8, NULL},    {RA_BANK_INTEGER, X3, 29, 8, 8, NULL},
-    {RA_BANK_VECTOR, F0, 32, 8, 8, NULL}, {RA_BANK_STATUS, FCSR, 1, 8, 8, NULL},
+    {RA_BANK_INTEGER, X1, 1, 8, 8, nullptr},  {RA_BANK_STACK, SP, 1, 8, 8, nullptr},
+    {RA_BANK_INTEGER, X3, 29, 8, 8, nullptr}, {RA_BANK_VECTOR, F0, 32, 8, 8, nullptr},
+    {RA_BANK_STATUS, FCSR, 1, 8, 8, nullptr},
 };
 
 static const struct ra_family families[] = {

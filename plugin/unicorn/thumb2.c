@@ -4,10 +4,10 @@
 enum { R0 = 0, SP = 52, LR = 56, FLAGS = 60, D0 = 64, FPSCR = 320, GE = 324, Q = 325, STATE_SIZE = 328 };
 
 static const struct ra_bank banks[] = {
-    {RA_BANK_INTEGER, R0, 13, 4, 4, NULL},    {RA_BANK_STACK, SP, 1, 4, 4, NULL},
-    {RA_BANK_INTEGER, LR, 1, 4, 4, NULL},     {RA_BANK_FLAGS, FLAGS, 1, 4, 4, "nzcv"},
-    {RA_BANK_VECTOR, D0, 32, 8, 8, NULL},     {RA_BANK_STATUS, FPSCR, 1, 4, 4, NULL},
-    {RA_BANK_MINOR_FLAGS, GE, 2, 1, 1, NULL},
+    {RA_BANK_INTEGER, R0, 13, 4, 4, nullptr},    {RA_BANK_STACK, SP, 1, 4, 4, nullptr},
+    {RA_BANK_INTEGER, LR, 1, 4, 4, nullptr},     {RA_BANK_FLAGS, FLAGS, 1, 4, 4, "nzcv"},
+    {RA_BANK_VECTOR, D0, 32, 8, 8, nullptr},     {RA_BANK_STATUS, FPSCR, 1, 4, 4, nullptr},
+    {RA_BANK_MINOR_FLAGS, GE, 2, 1, 1, nullptr},
 };
 
 static const struct ra_family families[] = {
@@ -54,8 +54,7 @@ static void get_status(uc_engine *engine, uint8_t *state) {
 }
 
 /* An A-profile core starts with its floating-point unit off. */
-static void prepare(uc_engine *engine, const uc_context *model) {
-    (void)model;
+static void prepare(uc_engine *engine, const uc_context *) {
     put_register(engine, UC_ARM_REG_FPEXC, 1U << 30);
 }
 

@@ -9,10 +9,10 @@ enum { RAX = 0, RSP = 32, RBP = 40, R8 = 64, XMM0 = 128, ST0 = 384, FLAGS = 512,
 enum { FLAG_COUNT = 6, X87_SIZE = 10 };
 
 static const struct ra_bank banks[] = {
-    {RA_BANK_INTEGER, RAX, 4, 8, 8, NULL},        {RA_BANK_STACK, RSP, 1, 8, 8, NULL},
-    {RA_BANK_INTEGER, RBP, 11, 8, 8, NULL},       {RA_BANK_VECTOR, XMM0, 16, 16, 16, NULL},
-    {RA_BANK_VECTOR, ST0, 8, X87_SIZE, 16, NULL}, {RA_BANK_FLAGS, FLAGS, 1, FLAG_COUNT, 8, "cpazso"},
-    {RA_BANK_STATUS, FPSW, 1, 2, 8, NULL},
+    {RA_BANK_INTEGER, RAX, 4, 8, 8, nullptr},        {RA_BANK_STACK, RSP, 1, 8, 8, nullptr},
+    {RA_BANK_INTEGER, RBP, 11, 8, 8, nullptr},       {RA_BANK_VECTOR, XMM0, 16, 16, 16, nullptr},
+    {RA_BANK_VECTOR, ST0, 8, X87_SIZE, 16, nullptr}, {RA_BANK_FLAGS, FLAGS, 1, FLAG_COUNT, 8, "cpazso"},
+    {RA_BANK_STATUS, FPSW, 1, 2, 8, nullptr},
 };
 
 /* A write to 32 bits of a general register zeroes the rest; one to 8 or 16 bits does not. */
@@ -77,12 +77,12 @@ static const char *finish(uc_engine *engine, const uint8_t *before, uint8_t *aft
     if (ra_bytes_get(after + FPSW, 2) & TOP)
         return "it moves the top of the x87 stack";
     if (memcmp(before + ST0, after + ST0, FLAGS - ST0) == 0)
-        return NULL;
+        return nullptr;
     uint64_t tags = get_register(engine, UC_X86_REG_FPTAG);
     for (size_t i = 0; i < 8; i++)
         if ((tags >> 2 * i & 3) == EMPTY && tags != UINT16_MAX) /* emms frees all eight, which were used as MMX */
             memcpy(after + ST0 + 16 * i, before + ST0 + 16 * i, X87_SIZE);
-    return NULL;
+    return nullptr;
 }
 
 /* Whatever model is asked for, Unicorn 2.0 sets the feature word of CPUID leaf 1 to one value, which hides popcnt and
@@ -95,7 +95,7 @@ static void reveal_features(uc_engine *engine, const uc_context *model) {
     size_t size = uc_context_size(engine), length = 0;
     uc_version(&major, &minor);
     memcpy(&length, model, sizeof length);
-    uint8_t *longer = major == 2 && minor == 0 && length == size - HEAD ? malloc(size + EXTRA) : NULL;
+    uint8_t *longer = major == 2 && minor == 0 && length == size - HEAD ? malloc(size + EXTRA) : nullptr;
     if (!longer)
         return;
     length += EXTRA;

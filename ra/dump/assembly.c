@@ -58,7 +58,7 @@ static bool read_label(struct ra_reader *reader, struct ra_view name) {
 }
 
 static bool read_op(struct ra_reader *reader, struct ra_view statement, struct ra_view name, struct ra_view rest) {
-    const char *unreadable = NULL;
+    const char *unreadable = nullptr;
     if (ra_view_starts(rest, ".req") && ra_view_is(leading_symbol(rest), ".req")) {
         reader->dump->has_macros = true;
         unreadable = "register aliases are not expanded";
@@ -68,7 +68,7 @@ static bool read_op(struct ra_reader *reader, struct ra_view statement, struct r
         if (ra_names_find(&reader->assembly.macros, name.at, name.length) != RA_NONE)
             unreadable = "macros are not expanded";
     }
-    return ra_reader_add_op(reader, statement, unreadable) != NULL;
+    return ra_reader_add_op(reader, statement, unreadable) != nullptr;
 }
 
 static bool read_statement(struct ra_reader *reader, struct ra_view statement) {
@@ -165,7 +165,7 @@ static bool read_hash_line(struct ra_reader *reader, struct ra_view line) {
     for (size_t i = 0; i < RA_COUNT_OF(commands); i++) {
         if (ra_view_equal(command, ra_view_of(commands[i]))) {
             reader->dump->has_macros = true;
-            return ra_reader_add_op(reader, line, "the C preprocessor is not run") != NULL;
+            return ra_reader_add_op(reader, line, "the C preprocessor is not run") != nullptr;
         }
     }
     return true;
@@ -190,7 +190,7 @@ static bool read_claimed_op(struct ra_reader *reader, struct ra_view text, struc
     }
     if (!text.length)
         return ra_reader_fail(reader, "claims go on the same line as their op, after it");
-    return ra_reader_add_op(reader, text, NULL) && ra_read_claims(reader, claims);
+    return ra_reader_add_op(reader, text, nullptr) && ra_read_claims(reader, claims);
 }
 
 /* Whether what precedes `// ra:` is an op, and not the start of a comment or of a string. */

@@ -75,7 +75,7 @@ static struct ra_view take_value(struct ra_view *rest) {
 static bool split_keys(struct ra_reader *reader, struct ra_view text, const struct key_set *allowed,
                        struct ra_view values[KEY_COUNT]) {
     for (text = ra_view_trim(text); text.length;) {
-        bool has_value = memchr(text.at, '=', text.length) != NULL;
+        bool has_value = memchr(text.at, '=', text.length) != nullptr;
         struct ra_view name = ra_view_take_until(&text, '=');
         enum key key = 0;
         while (key < allowed->end && !ra_view_is(name, key_names[key]))
@@ -227,14 +227,14 @@ static bool read_bytes(struct ra_reader *reader, struct ra_view text, struct ra_
 bool ra_read_claims(struct ra_reader *reader, struct ra_view text) {
     struct ra_dump *dump = reader->dump;
     struct ra_dump_op *op = ra_vec_last(&dump->ops);
-    struct ra_view values[KEY_COUNT] = {0};
+    struct ra_view values[KEY_COUNT] = {};
     struct ra_dump_claims claims = {
         .size = RA_NONE, .untracked = reader->untracked, .rewrites.first = dump->rewrites.count};
     if (!split_keys(reader, text, &claim_keys, values) || !read_effect(reader, values, &claims.effect))
         return false;
     if (values[SIZE].at && values[SIZE_BOUND].at)
         return ra_reader_fail(reader, "`size` is given twice");
-    claims.size_is_bound = values[SIZE_BOUND].at != NULL;
+    claims.size_is_bound = values[SIZE_BOUND].at != nullptr;
     struct ra_view size = values[claims.size_is_bound ? SIZE_BOUND : SIZE];
     if (size.at && !read_size(reader, size, &claims.size))
         return false;
@@ -254,7 +254,7 @@ bool ra_read_rewrite(struct ra_reader *reader, struct ra_view text) {
     if (!arrow)
         return ra_reader_fail(reader, "`.rewrite` needs `->`, then `declined` or the result's registers");
     struct ra_view outcome = ra_view_trim(ra_view_between(arrow + 2, ra_view_end(text)));
-    struct ra_view maps[KEY_COUNT] = {0}, result[KEY_COUNT] = {0};
+    struct ra_view maps[KEY_COUNT] = {}, result[KEY_COUNT] = {};
     struct ra_dump_rewrite rewrite = {.line = reader->line, .declined = ra_view_is(outcome, "declined")};
     if (!split_keys(reader, ra_view_between(text.at, arrow), &map_keys, maps) ||
         !read_map(reader, maps[DEFS], &rewrite.def_map) || !read_map(reader, maps[USES], &rewrite.use_map))

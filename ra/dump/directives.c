@@ -248,7 +248,7 @@ static enum kind kind_of(struct ra_view name) {
         return IGNORED;
     if (name.length > LONGEST_NAME)
         return UNKNOWN;
-    char lower[LONGEST_NAME] = {0};
+    char lower[LONGEST_NAME] = {};
     for (size_t i = 1; i < name.length; i++)
         lower[i - 1] = ra_lower(name.at[i]);
     const struct directive *row =
@@ -282,7 +282,7 @@ static bool read_unknown(struct ra_reader *reader, struct ra_view name, struct r
     for (size_t i = 0; i < RA_COUNT_OF(own) && name.length <= LONGEST_NAME; i++)
         if (edit_distance(name, own[i]) <= 2)
             return ra_reader_fail(reader, "unknown directive `%.*s`; did you mean `%s`?", RA_QUOTE(name), own[i]);
-    return ra_reader_add_op(reader, statement, "this directive is not known, and may emit code") != NULL;
+    return ra_reader_add_op(reader, statement, "this directive is not known, and may emit code") != nullptr;
 }
 
 static bool read_target(struct ra_reader *reader, struct ra_view operands) {
@@ -298,8 +298,8 @@ static bool read_target(struct ra_reader *reader, struct ra_view operands) {
         return ra_reader_fail(reader, "`.target` must come before the first op, which is on line %u",
                               dump->ops.at[0].line);
     dump->target_line = reader->line;
-    dump->target = ra_reader_fold(reader, name, &name) ? ra_reader_keep(reader, name) : NULL;
-    return dump->target != NULL;
+    dump->target = ra_reader_fold(reader, name, &name) ? ra_reader_keep(reader, name) : nullptr;
+    return dump->target != nullptr;
 }
 
 static bool read_function(struct ra_reader *reader, struct ra_view name) {
@@ -325,7 +325,7 @@ static bool read_type(struct ra_reader *reader, struct ra_view operands) {
 }
 
 static void read_size(struct ra_reader *reader, struct ra_view operands) {
-    const char *open = reader->scope == RA_SCOPE_NONE ? NULL : ra_vec_last(&reader->dump->functions)->name;
+    const char *open = reader->scope == RA_SCOPE_NONE ? nullptr : ra_vec_last(&reader->dump->functions)->name;
     if (open && ra_view_equal(ra_view_take_until(&operands, ','), ra_view_of(open)))
         ra_reader_close_function(reader);
 }
@@ -355,7 +355,7 @@ static void nest(struct ra_skipped_body *body, enum kind kind) {
 
 static bool leave_unread(struct ra_reader *reader, struct ra_view statement, const char *why) {
     reader->dump->has_macros = true;
-    return ra_reader_add_op(reader, statement, why) != NULL;
+    return ra_reader_add_op(reader, statement, why) != nullptr;
 }
 
 /* Those that only change how later lines are read. */
@@ -402,7 +402,7 @@ bool ra_read_directive(struct ra_reader *reader, struct ra_view statement) {
         read_size(reader, operands);
         return true;
     case INSTRUCTION:
-        return ra_reader_add_op(reader, statement, NULL) != NULL;
+        return ra_reader_add_op(reader, statement, nullptr) != nullptr;
     case MACRO:
         return read_macro(reader, operands);
     case REPEAT:

@@ -54,7 +54,7 @@ static void split_bytes(struct row *row, struct ra_view text) {
     while (take_bytes(row)) {
     }
     struct ra_view trimmed = ra_view_trim(row->text);
-    row->has_tab = memchr(row->text.at, '\t', (size_t)(trimmed.at - row->text.at)) != NULL;
+    row->has_tab = memchr(row->text.at, '\t', (size_t)(trimmed.at - row->text.at)) != nullptr;
     row->text = trimmed;
 }
 
@@ -88,7 +88,7 @@ static bool parse_symbol(struct ra_view line, uint64_t *address, struct ra_view 
 /* `a.o:     file format elf32-littlearm` */
 static bool parse_header(struct ra_view line, struct ra_view *member, struct ra_view *format) {
     static const char marker[] = "file format ";
-    const char *found = memchr(line.at, ':', line.length) ? ra_view_find(line, marker) : NULL;
+    const char *found = memchr(line.at, ':', line.length) ? ra_view_find(line, marker) : nullptr;
     if (!found)
         return false;
     *member = ra_view_trim(ra_view_between(line.at, found));
@@ -138,18 +138,18 @@ static bool read_relocation(struct ra_reader *reader, uint64_t address, struct r
     ra_view_take_word(&text);
     const char *symbol = ra_reader_keep(reader, text);
     if (reader->scope == RA_SCOPE_NONE || !text.length)
-        return symbol != NULL;
+        return symbol != nullptr;
     const struct ra_dump_function *function = ra_vec_last(&dump->functions);
     if (dump->ops.count > function->ops.first && ra_vec_last(&dump->ops)->address == address)
         ra_vec_last(&dump->ops)->relocation = symbol;
     else if (dump->data.count > function->data.first && ra_vec_last(&dump->data)->address == address)
         ra_vec_last(&dump->data)->relocation = symbol;
-    return symbol != NULL;
+    return symbol != nullptr;
 }
 
 /* Under --wide a relocation follows its op on the same line. */
 static struct ra_view take_relocation(struct ra_view *text) {
-    const char *found = memchr(text->at, ':', text->length) ? ra_view_find(*text, ": R_") : NULL;
+    const char *found = memchr(text->at, ':', text->length) ? ra_view_find(*text, ": R_") : nullptr;
     if (!found)
         return ra_view_of("");
     struct ra_view relocation = ra_view_between(found + 2, ra_view_end(*text));
@@ -165,7 +165,8 @@ static bool add_op(struct ra_reader *reader, const struct row *row, struct ra_vi
                                 ? "the disassembler could not decode it; llvm-objdump may need --mcpu"
                                 : "the disassembler could not decode it";
     bool is_undecoded = !text.length || text.at[0] == '<' || text.at[0] == '(';
-    struct ra_dump_op *op = ra_reader_add_op(reader, text.length ? text : row->text, is_undecoded ? undecoded : NULL);
+    struct ra_dump_op *op =
+        ra_reader_add_op(reader, text.length ? text : row->text, is_undecoded ? undecoded : nullptr);
     if (!op || !ra_reader_had_memory(reader, ra_vec_reserve(&dump->bytes, dump->bytes.count + row->byte_count)))
         return false;
     op->address = row->address;
@@ -237,7 +238,7 @@ static bool read_header(struct ra_reader *reader, struct ra_view member, struct 
 
 static bool add_stray(struct ra_reader *reader, struct ra_view text) {
     text.length = text.length > RA_MAX_OP_LENGTH ? RA_MAX_OP_LENGTH : text.length;
-    return ra_reader_add_op(reader, text, "this line is no part of a disassembly") != NULL;
+    return ra_reader_add_op(reader, text, "this line is no part of a disassembly") != nullptr;
 }
 
 static bool read_other(struct ra_reader *reader, struct ra_view text) {

@@ -5,7 +5,7 @@
 
 struct ra_view ra_dump_peek_target(const char *text, size_t size) {
     struct ra_lines lines;
-    if (ra_lines_open(&lines, text, size, NULL) != RA_OK)
+    if (ra_lines_open(&lines, text, size, nullptr) != RA_OK)
         return ra_view_of("");
     bool in_comment = false;
     for (struct ra_view line; ra_lines_next(&lines, &line);) {
@@ -52,7 +52,7 @@ static bool read_line(struct ra_reader *reader, struct ra_view line) {
             return ra_read_assembly(reader, text);
         uint32_t repeated = repeated_op(reader, text);
         if (repeated != RA_NONE)
-            return ra_reader_add_known_op(reader, repeated) != NULL;
+            return ra_reader_add_known_op(reader, repeated) != nullptr;
         reader->disassembly.active = ra_starts_disassembly(line);
     }
     return reader->disassembly.active ? ra_read_disassembly(reader, line) : ra_read_assembly(reader, line);
@@ -101,7 +101,7 @@ static bool read_lines(struct ra_reader *reader, struct ra_lines *lines) {
 
 enum ra_status ra_dump_read(struct ra_dump *dump, const char *text, size_t size, const char *comment_starts,
                             struct ra_error *error) {
-    *dump = (struct ra_dump){0};
+    *dump = (struct ra_dump){};
     struct ra_lines lines;
     struct ra_reader reader = {.dump = dump, .error = error, .status = ra_lines_open(&lines, text, size, error)};
     assign_roles(&reader, comment_starts);
@@ -128,5 +128,5 @@ void ra_dump_free(struct ra_dump *dump) {
     ra_names_free(&dump->texts);
     ra_names_free(&dump->registers);
     ra_names_free(&dump->strings);
-    *dump = (struct ra_dump){0};
+    *dump = (struct ra_dump){};
 }

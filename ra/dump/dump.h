@@ -9,10 +9,10 @@
 #include "ra/dump/view.h"
 #include "ra/names.h"
 
-#define RA_MAX_DUMP_ITEMS 20000000U
-#define RA_MAX_OP_LENGTH 65536U
-#define RA_MAX_CLAIMED_BYTES 65536U
-#define RA_NO_ADDRESS UINT64_MAX
+static constexpr uint32_t RA_MAX_DUMP_ITEMS = 20000000U;
+static constexpr uint32_t RA_MAX_OP_LENGTH = 65536U;
+static constexpr uint32_t RA_MAX_CLAIMED_BYTES = 65536U;
+static constexpr uint64_t RA_NO_ADDRESS = UINT64_MAX;
 
 /* `count` items of one of the dump's arrays, from `first`. */
 struct ra_range {

@@ -50,7 +50,7 @@ static const char *find_stray_nul(struct ra_view text, size_t from) {
         if (!starts_comment || (nul + 1 < end && nul[1] != '\n' && nul[1] != '\r'))
             return nul;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* What precedes `from` has passed already. */
@@ -91,7 +91,7 @@ static enum ra_status refuse_long_lines(struct ra_view text, size_t *start, stru
 enum ra_status ra_lines_open(struct ra_lines *lines, const char *text, size_t size, struct ra_error *error) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     struct ra_view all = {size ? text : "", size};
-    *lines = (struct ra_lines){0};
+    *lines = (struct ra_lines){};
     size_t line_start = 0;
     enum ra_status status = size > RA_MAX_FILE_SIZE ? refuse_size(error) : refuse_binary(all, 0, error);
     if (status == RA_OK)
@@ -100,7 +100,7 @@ enum ra_status ra_lines_open(struct ra_lines *lines, const char *text, size_t si
         return status;
     if (has_magic(all, byte_order_mark))
         all = ra_view_after(all, strlen(byte_order_mark));
-    *lines = (struct ra_lines){all.at, ra_view_end(all), 0, memchr(all.at, '\r', all.length) != NULL};
+    *lines = (struct ra_lines){all.at, ra_view_end(all), 0, memchr(all.at, '\r', all.length) != nullptr};
     return RA_OK;
 }
 
@@ -161,7 +161,7 @@ static enum ra_status read_file(struct ra_source *source, int file, struct ra_er
 }
 
 enum ra_status ra_source_load(struct ra_source *source, const char *path, struct ra_error *error) {
-    *source = (struct ra_source){0};
+    *source = (struct ra_source){};
     bool is_stdin = strcmp(path, "-") == 0;
     int file = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
@@ -178,5 +178,5 @@ enum ra_status ra_source_load(struct ra_source *source, const char *path, struct
 
 void ra_source_free(struct ra_source *source) {
     free(source->text);
-    *source = (struct ra_source){0};
+    *source = (struct ra_source){};
 }

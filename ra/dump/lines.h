@@ -10,8 +10,8 @@
 
 #include "ra/dump/view.h"
 
-#define RA_MAX_FILE_SIZE ((size_t)1 << 30)
-#define RA_MAX_LINE_LENGTH ((size_t)16 << 20)
+static constexpr size_t RA_MAX_FILE_SIZE = (size_t)1 << 30;
+static constexpr size_t RA_MAX_LINE_LENGTH = (size_t)16 << 20;
 
 struct ra_source {
     char *text; /* NUL-terminated */

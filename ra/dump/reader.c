@@ -16,13 +16,13 @@ bool ra_reader_had_memory(struct ra_reader *reader, bool allocated) {
 
 const char *ra_reader_keep(struct ra_reader *reader, struct ra_view text) {
     uint32_t id = ra_names_intern(&reader->dump->strings, text.at, text.length);
-    return ra_reader_had_memory(reader, id != RA_NONE) ? ra_names_text(&reader->dump->strings, id) : NULL;
+    return ra_reader_had_memory(reader, id != RA_NONE) ? ra_names_text(&reader->dump->strings, id) : nullptr;
 }
 
 bool ra_reader_keep_joined(struct ra_reader *reader, struct ra_view *kept) {
     *kept = (struct ra_view){ra_text_string(&reader->joined), reader->joined.length};
-    kept->at = ra_reader_had_memory(reader, !reader->joined.failed) ? ra_reader_keep(reader, *kept) : NULL;
-    return kept->at != NULL;
+    kept->at = ra_reader_had_memory(reader, !reader->joined.failed) ? ra_reader_keep(reader, *kept) : nullptr;
+    return kept->at != nullptr;
 }
 
 bool ra_reader_fold(struct ra_reader *reader, struct ra_view text, struct ra_view *folded) {
@@ -59,7 +59,7 @@ bool ra_reader_open_function(struct ra_reader *reader, struct ra_view name, enum
                                         .ops.first = dump->ops.count,
                                         .labels.first = dump->labels.count,
                                         .data.first = dump->data.count};
-    function.name = name.length ? ra_reader_keep(reader, name) : NULL;
+    function.name = name.length ? ra_reader_keep(reader, name) : nullptr;
     if (reader->status != RA_OK || !ra_reader_had_memory(reader, ra_vec_push(&dump->functions, function)))
         return false;
     reader->scope = scope;
@@ -78,7 +78,7 @@ struct ra_dump_op *ra_reader_add_known_op(struct ra_reader *reader, uint32_t tex
                             .is_a32 = reader->assembly.is_a32,
                             .address = RA_NO_ADDRESS};
     if (!be_in_function(reader) || !ra_reader_had_memory(reader, ra_vec_push(&dump->ops, op)))
-        return NULL;
+        return nullptr;
     reader->assembly.in_data = false;
     return ra_vec_last(&dump->ops);
 }
@@ -86,10 +86,10 @@ struct ra_dump_op *ra_reader_add_known_op(struct ra_reader *reader, uint32_t tex
 struct ra_dump_op *ra_reader_add_op(struct ra_reader *reader, struct ra_view text, const char *unreadable) {
     if (text.length > RA_MAX_OP_LENGTH) {
         ra_reader_fail(reader, "the op is longer than the limit of %u characters", RA_MAX_OP_LENGTH);
-        return NULL;
+        return nullptr;
     }
     uint32_t id = ra_names_intern(&reader->dump->texts, text.at, text.length);
-    struct ra_dump_op *op = ra_reader_had_memory(reader, id != RA_NONE) ? ra_reader_add_known_op(reader, id) : NULL;
+    struct ra_dump_op *op = ra_reader_had_memory(reader, id != RA_NONE) ? ra_reader_add_known_op(reader, id) : nullptr;
     if (op)
         op->unreadable = unreadable;
     return op;
@@ -105,6 +105,6 @@ bool ra_reader_add_label(struct ra_reader *reader, struct ra_view name) {
 
 bool ra_reader_add_datum(struct ra_reader *reader, struct ra_view text, uint64_t address) {
     struct ra_dump *dump = reader->dump;
-    struct ra_dump_datum datum = {text, reader->line, dump->ops.count, address, NULL};
+    struct ra_dump_datum datum = {text, reader->line, dump->ops.count, address, nullptr};
     return reader->scope == RA_SCOPE_NONE || ra_reader_had_memory(reader, ra_vec_push(&dump->data, datum));
 }

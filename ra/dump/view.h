@@ -96,7 +96,7 @@ static inline struct ra_view ra_view_take_word(struct ra_view *rest) {
 static inline struct ra_view ra_view_take_until(struct ra_view *rest, char separator) {
     const char *found = memchr(rest->at, separator, rest->length);
     struct ra_view item = found ? ra_view_between(rest->at, found) : *rest;
-    *rest = ra_view_trim(ra_view_after(*rest, item.length + (found != NULL)));
+    *rest = ra_view_trim(ra_view_after(*rest, item.length + (found != nullptr)));
     return ra_view_trim(item);
 }
 

@@ -19,7 +19,7 @@ struct page {
 };
 
 static struct page open_page(const struct ra_style *style) {
-    return (struct page){.style = style ? *style : (struct ra_style){0}};
+    return (struct page){.style = style ? *style : (struct ra_style){}};
 }
 
 static char *close_page(struct page *page) {
@@ -57,19 +57,19 @@ static void put_quoted(struct page *page, const char *before, const char *string
 }
 
 static bool mentions(const struct ra_finding *finding, const char *name) {
-    bool found = strstr(finding->message ? finding->message : "", name) != NULL;
+    bool found = strstr(finding->message ? finding->message : "", name) != nullptr;
     for (size_t i = 0; i < finding->note_count && !found; i++)
-        found = strstr(finding->notes[i].text, name) != NULL;
+        found = strstr(finding->notes[i].text, name) != nullptr;
     return found;
 }
 
 /* One note with whatever the oracle's own words leave out. */
 static void put_context(struct page *page, const struct ra_finding *finding) {
     const struct ra_site *site = &finding->site;
-    const char *op = site->op && !mentions(finding, site->op) ? site->op : NULL;
+    const char *op = site->op && !mentions(finding, site->op) ? site->op : nullptr;
     if (!op && !site->function && !finding->pass)
         return;
-    put_heading(page, NULL, 0, CYAN, "  note");
+    put_heading(page, nullptr, 0, CYAN, "  note");
     const char *parts[][2] = {{"at ", op}, {"in function ", site->function}, {"after the pass ", finding->pass}};
     const char *gap = "";
     for (size_t i = 0; i < RA_COUNT_OF(parts); i++) {
@@ -128,7 +128,7 @@ static bool admit(const struct page *page, struct tally *tally, bool is_wanted) 
 static void put_rest(struct page *page, struct tally tally, const char *what, const char *name) {
     if (!tally.hidden)
         return;
-    put_heading(page, NULL, 0, CYAN, "note");
+    put_heading(page, nullptr, 0, CYAN, "note");
     put_count(&page->text, tally.hidden, what);
     ra_text_printf(&page->text, " not shown [%s]\n", name);
 }
@@ -136,7 +136,7 @@ static void put_rest(struct page *page, struct tally tally, const char *what, co
 /* Where not all can be shown, one unknown op that repeats must not crowd out the others. */
 static void put_all_unchecked(struct page *page, const struct ra_report *report, struct tally *of_oracle) {
     bool is_crowded = page->style.limit && report->unchecked.count > page->style.limit;
-    struct ra_names shown = {0};
+    struct ra_names shown = {};
     for (uint32_t i = 0; i < report->unchecked.count; i++) {
         const struct ra_unchecked *unchecked = &report->unchecked.at[i];
         const char *key[] = {unchecked->site.op, unchecked->reason};
@@ -150,7 +150,7 @@ static void put_all_unchecked(struct page *page, const struct ra_report *report,
 }
 
 static void put_details(struct page *page, const struct ra_report *report) {
-    struct tally of_rule[RA_RULE_COUNT] = {0}, of_oracle[RA_ORACLE_COUNT] = {0};
+    struct tally of_rule[RA_RULE_COUNT] = {}, of_oracle[RA_ORACLE_COUNT] = {};
     for (uint32_t i = 0; i < report->findings.count; i++)
         if (admit(page, &of_rule[report->findings.at[i].rule], true))
             put_finding(page, &report->findings.at[i]);

@@ -79,7 +79,7 @@ void ra_function_begin(struct ra_function *function, const char *name, const cha
     function->ops.count = function->operands.count = function->blocks.count = 0;
     function->layout.count = function->variables.count = function->preserved.count = 0;
     function->big_endian = function->finished = false;
-    function->describe = NULL;
+    function->describe = nullptr;
     function->status = RA_OK;
     function->line = line;
     set_text(function, &function->name, name);
@@ -250,13 +250,13 @@ static const char *sort_phi_inputs(struct ra_operand *inputs, uint32_t count) {
     for (uint32_t i = 1; i < count; i++)
         sorted &= inputs[i - 1].link < inputs[i].link;
     if (sorted)
-        return NULL;
+        return nullptr;
     qsort(inputs, count, sizeof *inputs, compare_sources);
     for (uint32_t i = 1; i < count; i++)
         if (inputs[i - 1].link == inputs[i].link &&
             (inputs[i - 1].kind != inputs[i].kind || inputs[i - 1].immediate != inputs[i].immediate))
             return "a phi takes two different inputs from one block";
-    return NULL;
+    return nullptr;
 }
 
 static const char *check_ties(const struct ra_function *function, const struct ra_op *op) {
@@ -267,7 +267,7 @@ static const char *check_ties(const struct ra_function *function, const struct r
     for (uint32_t i = op->defs; i < op->inputs; i++)
         if ((operands[i].flags & RA_OPERAND_TIED) && operands[i].link >= use_count)
             return "a def is tied to a use that the op does not have";
-    return NULL;
+    return nullptr;
 }
 
 /* What is wrong with the op in this block, or NULL. */
@@ -289,7 +289,7 @@ static const char *check_op(struct ra_function *function, const struct ra_block 
         return "only an ordered op can return";
     switch (op->kind) {
     case RA_OP_COPY:
-        return def_count == input_count ? NULL : "a copy needs one source for each destination";
+        return def_count == input_count ? nullptr : "a copy needs one source for each destination";
     case RA_OP_PHI:
         if (block->body != block->end_op)
             return "a phi must come before the other ops of its block";
@@ -300,10 +300,10 @@ static const char *check_op(struct ra_function *function, const struct ra_block 
         uint32_t target_count = 0;
         for (uint32_t i = op->targets; i < op->end; i++)
             target_count += operands[i].kind == RA_OPERAND_TARGET;
-        return target_count == 1 && op->defs == op->targets ? NULL : "a jump has one target and no other operand";
+        return target_count == 1 && op->defs == op->targets ? nullptr : "a jump has one target and no other operand";
     }
     default:
-        return op->is_constrained ? check_ties(function, op) : NULL;
+        return op->is_constrained ? check_ties(function, op) : nullptr;
     }
 }
 

@@ -15,7 +15,7 @@ const struct ra_operand *ra_phi_input(const struct ra_function *function, const 
         else
             high = middle;
     }
-    return NULL;
+    return nullptr;
 }
 
 static void refuse_missing_input(struct ra_function *function, const struct ra_op *phi, uint32_t from) {

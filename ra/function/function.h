@@ -5,7 +5,7 @@
 #include "ra/function/vocabulary.h"
 #include "ra/text.h"
 
-_Static_assert(sizeof(struct ra_operand) == 16, "operands are scanned in the inner loop");
+static_assert(sizeof(struct ra_operand) == 16, "operands are scanned in the inner loop");
 
 /* An op's operands lie in this order. A phi's inputs are sorted by the block that they come from.
  *
@@ -75,7 +75,7 @@ static inline const struct ra_operand *ra_nth_use(const struct ra_function *func
         if ((input->kind == RA_OPERAND_USE || input->kind == RA_OPERAND_UNDEF) && n-- == 0)
             return input;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Records the function's first failure. */

@@ -10,7 +10,7 @@ struct ra_vocabulary *ra_vocabulary_new(void) {
     struct ra_vocabulary *vocabulary = calloc(1, sizeof *vocabulary);
     if (!vocabulary || ra_names_intern(&vocabulary->names, "", 0) == RA_NONE) {
         ra_vocabulary_free(vocabulary);
-        return NULL;
+        return nullptr;
     }
     vocabulary->widest_register = RA_WORD_BYTES;
     return vocabulary;
@@ -124,7 +124,7 @@ static void append_span(struct ra_vocabulary *vocabulary, struct ra_machine_regi
     for (uint32_t i = 0; i < alias->span_count; i++)
         if (ra_spans_overlap(spans[i], span))
             refuse(vocabulary, alias->name, "holds the same byte twice");
-    struct ra_span *last = alias->span_count ? &spans[alias->span_count - 1] : NULL;
+    struct ra_span *last = alias->span_count ? &spans[alias->span_count - 1] : nullptr;
     if (last && last->storage == span.storage && last->offset + last->size == span.offset)
         last->size = (uint16_t)(last->size + span.size);
     else

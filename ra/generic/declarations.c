@@ -13,7 +13,7 @@ ra_name ra_read_new_name(struct ra_generic_reader *reader, struct ra_word word) 
         return 0;
     }
     while (reader->roles.count <= name)
-        reader->roles.at[reader->roles.count++] = (struct ra_name_role){0};
+        reader->roles.at[reader->roles.count++] = (struct ra_name_role){};
     return name;
 }
 
@@ -63,7 +63,7 @@ struct ra_place ra_read_new_register(struct ra_generic_reader *reader, ra_name n
     if (!spelling)
         spelling = ra_read_new_name(reader, lowered(reader, name));
     if (reader->scanner.status != RA_OK)
-        return (struct ra_place){0};
+        return (struct ra_place){};
     struct ra_place reg = ra_register_named(reader->vocabulary, spelling);
     check_vocabulary(reader);
     reader->roles.at[name].reg = reg;

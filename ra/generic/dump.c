@@ -114,7 +114,7 @@ static void skip_lines_without_dots(struct ra_lines *lines) {
 
 enum ra_status ra_generic_index(struct ra_generic_dump *dump, const char *text, size_t length, const char *file,
                                 struct ra_error *error) {
-    struct ra_scanner scanner = {0};
+    struct ra_scanner scanner = {};
     struct ra_lines lines;
     dump->file = file;
     scanner.status = ra_lines_open(&lines, text, length, &scanner.error);

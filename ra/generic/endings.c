@@ -15,7 +15,7 @@ bool ra_is_named_like_exit(const struct ra_function *function, const struct ra_o
 
 /* Sets `reached` to 1 for each block that the entry leads to. False if memory runs out. */
 static bool find_reached(const struct ra_function *function, ra_ids *reached) {
-    ra_ids queue = {0};
+    ra_ids queue = {};
     if (!ra_ids_fill(reached, function->blocks.count, 0) || !ra_ids_fill(&queue, function->blocks.count, 0))
         return false;
     queue.at[0] = function->layout.at[0];
@@ -37,7 +37,7 @@ static bool find_reached(const struct ra_function *function, ra_ids *reached) {
 }
 
 void ra_refuse_stranded_blocks(struct ra_function *function, const struct ra_guessed_ending *guesses, uint32_t count) {
-    ra_ids reached = {0};
+    ra_ids reached = {};
     if (!find_reached(function, &reached))
         ra_function_fail(function, RA_NO_MEMORY, 0, "%s", ra_status_text(RA_NO_MEMORY));
     for (uint32_t i = 0; i < count && function->status == RA_OK; i++) {

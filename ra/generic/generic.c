@@ -21,7 +21,7 @@ static enum ra_status visit_each(const struct ra_generic_dump *dump, struct ra_f
 
 enum ra_status ra_read_functions(struct ra_function *function, const char *text, size_t length, const char *file,
                                  ra_visit_function_fn *visit, void *context, struct ra_error *error) {
-    struct ra_generic_dump dump = {0};
+    struct ra_generic_dump dump = {};
     enum ra_status status = ra_generic_index(&dump, text, length, file, error);
     if (status == RA_OK)
         status = visit_each(&dump, function, visit, context, error);
@@ -31,19 +31,19 @@ enum ra_status ra_read_functions(struct ra_function *function, const char *text,
 
 enum ra_status ra_read_function(struct ra_function *function, const char *text, size_t length, const char *file,
                                 struct ra_error *error) {
-    struct ra_generic_dump dump = {0};
+    struct ra_generic_dump dump = {};
     enum ra_status status = ra_generic_index(&dump, text, length, file, error);
     if (status == RA_OK && dump.functions.count != 1)
         status = ra_fail(error, RA_BAD_INPUT, dump.functions.count ? ra_generic_function_line(&dump, 1) : 0,
                          "expected one function, not %u", dump.functions.count);
     if (status == RA_OK)
-        status = visit_each(&dump, function, NULL, NULL, error);
+        status = visit_each(&dump, function, nullptr, nullptr, error);
     ra_generic_dump_free(&dump);
     return status;
 }
 
 char *ra_function_text(const struct ra_function *function) {
-    struct ra_text text = {0};
+    struct ra_text text = {};
     ra_print_dump(&text, function);
     if (text.failed)
         ra_text_free(&text);

@@ -62,8 +62,7 @@ static inline bool is_ordinary(const struct ra_name_role *role) {
     return role->is_classified && role->keyword == RA_KEYWORD_NONE;
 }
 
-static inline __attribute__((always_inline)) bool take_operand(struct ra_generic_reader *reader, struct cursor *cursor,
-                                                               enum ra_operand_kind kind) {
+static RA_INLINE bool take_operand(struct ra_generic_reader *reader, struct cursor *cursor, enum ra_operand_kind kind) {
     if (cursor->next == cursor->end)
         return false;
     struct ra_operand *operand = cursor->next++;
@@ -90,8 +89,7 @@ static inline __attribute__((always_inline)) bool take_operand(struct ra_generic
     return true;
 }
 
-static inline __attribute__((always_inline)) bool take_list(struct ra_generic_reader *reader, struct cursor *cursor,
-                                                            enum ra_operand_kind kind) {
+static RA_INLINE bool take_list(struct ra_generic_reader *reader, struct cursor *cursor, enum ra_operand_kind kind) {
     do {
         if (!take_operand(reader, cursor, kind))
             return false;
@@ -155,10 +153,10 @@ const char *ra_read_plain_op(struct ra_generic_reader *reader, const char *line,
     const struct ra_name_role *role = &reader->roles.at[head->name];
     head->kind = ra_kind_of_keyword((enum ra_keyword)role->keyword, RA_OP_ORDERED);
     if (head->kind == RA_OP_ORDERED && !is_ordinary(role))
-        return NULL;
+        return nullptr;
     if (!(head->kind == RA_OP_PHI ? take(&cursor, " ") && take_phi_inputs(reader, &cursor)
                                   : take_rest(reader, &cursor)))
-        return NULL;
+        return nullptr;
     reader->operands.count = (uint32_t)(cursor.next - reader->operands.at);
-    return take(&cursor, "\n") || take(&cursor, "\r\n") ? cursor.at : NULL;
+    return take(&cursor, "\n") || take(&cursor, "\r\n") ? cursor.at : nullptr;
 }

@@ -75,7 +75,7 @@ static void print_list(struct ra_text *text, const struct ra_function *function,
 
 static void print_declarations(struct ra_text *text, const struct ra_function *function) {
     const struct ra_vocabulary *vocabulary = function->vocabulary;
-    struct needs needs = {0};
+    struct needs needs = {};
     text->failed |= !find_needs(&needs, function);
     if (function->big_endian)
         ra_text_put(text, ".endian big\n");
@@ -129,8 +129,8 @@ static void print_block(struct ra_text *text, const struct ra_function *function
 }
 
 static bool labels_collide(struct ra_text *text, const struct ra_function *function) {
-    struct ra_names seen = {0};
-    struct ra_text label = {0};
+    struct ra_names seen = {};
+    struct ra_text label = {};
     uint32_t i = 0;
     for (uint32_t id = 0; i < function->layout.count; i++) {
         ra_text_clear(&label);

@@ -14,9 +14,9 @@ struct body {
 struct ra_generic_reader *ra_generic_reader_new(struct ra_vocabulary *vocabulary) {
     struct ra_generic_reader *reader = calloc(1, sizeof *reader);
     /* After a failure, the first role and the first operand take the meaningless results. */
-    if (!reader || !ra_vec_push(&reader->roles, (struct ra_name_role){0}) || !ra_vec_reserve(&reader->operands, 1)) {
+    if (!reader || !ra_vec_push(&reader->roles, (struct ra_name_role){}) || !ra_vec_reserve(&reader->operands, 1)) {
         ra_generic_reader_free(reader);
-        return NULL;
+        return nullptr;
     }
     reader->vocabulary = vocabulary;
     return reader;
@@ -87,7 +87,7 @@ static void end_block(struct body *body, uint32_t next) {
     const struct ra_block *block = &function->blocks.at[*ra_vec_last(&function->layout)];
     if (ra_ends_in_branch(function, block))
         return;
-    struct ra_op *ordered = body->last_ordered == RA_NONE ? NULL : &function->ops.at[body->last_ordered];
+    struct ra_op *ordered = body->last_ordered == RA_NONE ? nullptr : &function->ops.at[body->last_ordered];
     bool ends_function =
         ordered && (ra_op_ends_function(ordered) || (next == RA_NONE && body->last_ordered + 1 == block->end_op));
     if (ends_function && next != RA_NONE)
@@ -157,7 +157,7 @@ static void read_plain_ops(struct body *body, struct ra_lines *lines, const char
 
 static const char *plain_limit(struct ra_lines lines) {
     size_t size = (size_t)(lines.end - lines.next);
-    const char *last_break = size > RA_PLAIN_MARGIN ? memrchr(lines.next, '\n', size - RA_PLAIN_MARGIN) : NULL;
+    const char *last_break = size > RA_PLAIN_MARGIN ? memrchr(lines.next, '\n', size - RA_PLAIN_MARGIN) : nullptr;
     return last_break ? last_break : lines.next;
 }
 

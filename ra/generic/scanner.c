@@ -1,5 +1,7 @@
 #include "ra/generic/scanner.h"
 
+#include <stdckdint.h>
+
 enum { MOST_QUOTED_BYTES = 24 };
 
 void ra_scanner_free(struct ra_scanner *scanner) {
@@ -128,8 +130,7 @@ bool ra_scan_integer(struct ra_scanner *scanner, int64_t *value, struct ra_word 
     uint64_t magnitude = 0;
     bool overflows = false;
     for (unsigned digit; (digit = digit_value(*at)) < base; at++)
-        overflows |=
-            __builtin_mul_overflow(magnitude, base, &magnitude) || __builtin_add_overflow(magnitude, digit, &magnitude);
+        overflows |= ckd_mul(&magnitude, magnitude, base) || ckd_add(&magnitude, magnitude, digit);
     const char *end = skip_fraction(at);
     *value = (int64_t)(is_negative ? 0 - magnitude : magnitude);
     *spelling = (struct ra_word){start, (uint32_t)(end - start), true, 0};

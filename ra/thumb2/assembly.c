@@ -5,10 +5,10 @@
 #include <string.h>
 
 /* An offset from the pc that every encoding can reach. */
-#define NEARBY 60U
+static constexpr uint32_t NEARBY = 60U;
 
 static void remove_symbol(struct t2_op *op) {
-    op->symbol = NULL;
+    op->symbol = nullptr;
     op->symbol_length = 0;
     if (op->mode != T2_MODE_LABEL && op->mode != T2_MODE_POOL)
         return;

@@ -62,7 +62,7 @@ static unsigned registers_in(char letter, const struct t2_op *op, const struct t
         return op->mode == T2_MODE_REGISTER;
     if (letter == 'm')
         return op->mode == T2_MODE_INDEX ? 2 : op->mode != T2_MODE_LABEL && op->mode != T2_MODE_POOL;
-    return strchr("rz+wMsdDfq", letter) != NULL;
+    return strchr("rz+wMsdDfq", letter) != nullptr;
 }
 
 /* Hands out each bank's registers in order, which suits every constraint: lists, pairs, even before odd. */
@@ -101,8 +101,7 @@ static void make_case(unsigned opcode, uint64_t combination, struct t2_op *op) {
     add_registers(op, shape, take_choice(&combination, choices.register_sets) && op->width != T2_NARROW);
 }
 
-bool ra_thumb2_catalogue(void *context, uint32_t index, struct ra_case *out) {
-    (void)context;
+bool ra_thumb2_catalogue(void *, uint32_t index, struct ra_case *out) {
     for (unsigned opcode = 0; opcode < T2_OPCODE_COUNT; opcode++) {
         unsigned count = case_count(choices_of(opcode));
         if (index >= count) {
@@ -121,15 +120,14 @@ bool ra_thumb2_catalogue(void *context, uint32_t index, struct ra_case *out) {
     return false;
 }
 
-void *ra_thumb2_build(void *context, const struct ra_case *of, void *scratch) {
-    (void)context;
+void *ra_thumb2_build(void *, const struct ra_case *of, void *scratch) {
     struct t2_op *op = scratch;
     if (of->opcode >= T2_OPCODE_COUNT || of->shape >= case_count(choices_of(of->opcode)))
-        return NULL;
+        return nullptr;
     make_case(of->opcode, of->shape, op);
     unsigned taken = 0;
     for (unsigned i = 0; i < op->count; i++)
         if (!t2_is_special(op->regs[i]))
             op->regs[i] = of->registers[taken++];
-    return taken == of->register_count && !ra_thumb2_register_fault(op) ? op : NULL;
+    return taken == of->register_count && !ra_thumb2_register_fault(op) ? op : nullptr;
 }

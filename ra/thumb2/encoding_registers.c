@@ -116,7 +116,7 @@ static const char *list_fault(const struct t2_op *op, unsigned first, unsigned e
         if (has_virtual && is_among(op, i, first, i))
             return "a register is in the list twice";
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *core_list_fault(const struct t2_op *op, unsigned first) {
@@ -133,19 +133,19 @@ static const char *core_list_fault(const struct t2_op *op, unsigned first) {
 }
 
 static const char *pair_fault(const struct t2_op *op, unsigned first) {
-    return op->regs[first] == op->regs[first + 1] ? "the two results need different registers" : NULL;
+    return op->regs[first] == op->regs[first + 1] ? "the two results need different registers" : nullptr;
 }
 
 static const char *writeback_fault(const struct t2_op *op) {
     unsigned base = t2_base_slot(op);
-    return op->writeback && is_among(op, base, 0, base) ? "a base that is written back cannot hold the data" : NULL;
+    return op->writeback && is_among(op, base, 0, base) ? "a base that is written back cannot hold the data" : nullptr;
 }
 
 static const char *low_fault(const struct t2_op *op) {
     for (unsigned i = 0; i < op->count; i++)
         if (!t2_is_virtual(op->regs[i]) && op->regs[i] >= T2_R8)
             return "only r0-r7 can be encoded here";
-    return NULL;
+    return nullptr;
 }
 
 static bool has_parity(ra_reg reg, unsigned parity) {
@@ -155,7 +155,7 @@ static bool has_parity(ra_reg reg, unsigned parity) {
 static const char *long_shift_fault(const struct t2_op *op) {
     if (!has_parity(op->regs[0], 0) || !has_parity(op->regs[1], 1) || op->regs[0] == op->regs[1])
         return "it needs an even register, then an odd one";
-    return op->count == 3 && is_among(op, 2, 0, 2) ? "the amount needs a register of its own" : NULL;
+    return op->count == 3 && is_among(op, 2, 0, 2) ? "the amount needs a register of its own" : nullptr;
 }
 
 const char *ra_thumb2_constraint_fault(const struct t2_op *op) {
@@ -176,7 +176,7 @@ const char *ra_thumb2_constraint_fault(const struct t2_op *op) {
         return writeback_fault(op);
     case T2_FAMILY_EXCLUSIVE:
     case T2_FAMILY_EXCLUSIVE_WORD:
-        return op->count == 3 && is_among(op, 0, 1, 3) ? "the status needs a register of its own" : NULL;
+        return op->count == 3 && is_among(op, 0, 1, 3) ? "the status needs a register of its own" : nullptr;
     case T2_FAMILY_MULTIPLY_SHORT:
     case T2_FAMILY_COMPARE_BRANCH:
         return low_fault(op);
@@ -200,14 +200,14 @@ const char *ra_thumb2_constraint_fault(const struct t2_op *op) {
         fault = pair_fault(op, 0);
         return fault ? fault : list_fault(op, 2, 4, true);
     case T2_FAMILY_COPROCESSOR:
-        return op->opcode == T2_MRRC || op->opcode == T2_MRRC2 ? pair_fault(op, 0) : NULL;
+        return op->opcode == T2_MRRC || op->opcode == T2_MRRC2 ? pair_fault(op, 0) : nullptr;
     case T2_FAMILY_LONG_SHIFT:
     case T2_FAMILY_LONG_SHIFT_RIGHT:
         return long_shift_fault(op);
     case T2_FAMILY_REDUCE:
-        return has_parity(op->regs[0], 0) ? NULL : "the sum needs an even register";
+        return has_parity(op->regs[0], 0) ? nullptr : "the sum needs an even register";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 

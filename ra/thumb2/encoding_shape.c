@@ -5,14 +5,14 @@
 
 #include <string.h>
 
-#define BRANCH_REACH (1U << 24)
+static constexpr uint32_t BRANCH_REACH = 1U << 24;
 
 static const char *const BAD_CONSTANT = "the constant cannot be encoded";
 static const char *const BAD_SHIFT = "the shift cannot be encoded";
 static const char *const BAD_ADDRESS = "the address cannot be encoded";
 
 static const char *unless(bool fine, const char *fault) {
-    return fine ? NULL : fault;
+    return fine ? nullptr : fault;
 }
 
 /* A byte shifted anywhere, or repeated in one of three patterns. */
@@ -246,7 +246,7 @@ static const char *operand_fault(const struct t2_op *op) {
     case T2_FAMILY_INTERLEAVE_4:
         return unless(op->count == 5, "the list must have four registers");
     default:
-        return NULL;
+        return nullptr;
     }
 }
 

@@ -77,8 +77,7 @@ static size_t target_length(const struct t2_op *op) {
     return length;
 }
 
-void ra_thumb2_flow(void *context, const void *opaque, struct ra_flow *flow) {
-    (void)context;
+void ra_thumb2_flow(void *, const void *opaque, struct ra_flow *flow) {
     const struct t2_op *op = opaque;
     flow->kind = kind_of(op);
     if (flow->kind == RA_FLOW_NEXT)

@@ -87,7 +87,7 @@ static bool split_suffixes(const char *text, size_t length, struct t2_mnemonic *
 }
 
 bool ra_thumb2_split_mnemonic(const char *text, size_t length, struct t2_mnemonic *out) {
-    struct t2_name name = {0};
+    struct t2_name name = {};
     *out = (struct t2_mnemonic){.it_pattern = 1};
     for (; name.length < length && text[name.length] != '.'; name.length++) {
         if (name.length == sizeof name.text - 1)
@@ -110,7 +110,8 @@ static bool take_text(const char **types, const char *text) {
 }
 
 static bool match_optional_width(const char *types, struct t2_op *op, bool *precision_known) {
-    static const struct t2_word widths[] = {{".32", false}, {".64", true}, {".f32", false}, {".f64", true}, {NULL, 0}};
+    static const struct t2_word widths[] = {
+        {".32", false}, {".64", true}, {".f32", false}, {".f64", true}, {nullptr, 0}};
     uint8_t is_double = false;
     *precision_known = *types;
     if (*types && !ra_thumb2_find_word(widths, types, strlen(types), &is_double))

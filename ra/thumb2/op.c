@@ -14,11 +14,10 @@ const uint8_t ra_thumb2_family_traits[T2_FAMILY_COUNT] = {
 #undef T2_TRAITS
 };
 
-_Static_assert(offsetof(struct t2_op, banks) + T2_BANK_SLOTS == offsetof(struct t2_op, regs),
-               "ops are compared as bytes, so they have no padding");
+static_assert(offsetof(struct t2_op, banks) + T2_BANK_SLOTS == offsetof(struct t2_op, regs),
+              "ops are compared as bytes, so they have no padding");
 
-bool ra_thumb2_equal(void *context, const void *a, const void *b) {
-    (void)context;
+bool ra_thumb2_equal(void *, const void *a, const void *b) {
     const struct t2_op *left = a, *right = b;
     size_t start = offsetof(struct t2_op, symbol_length);
     size_t end = offsetof(struct t2_op, regs) + left->count * sizeof(ra_reg);
@@ -27,7 +26,6 @@ bool ra_thumb2_equal(void *context, const void *a, const void *b) {
     return left->symbol == right->symbol || memcmp(left->symbol, right->symbol, left->symbol_length) == 0;
 }
 
-const char *ra_thumb2_opcode_name(void *context, uint32_t opcode) {
-    (void)context;
-    return opcode < T2_OPCODE_COUNT ? ra_thumb2_rows[opcode].name : NULL;
+const char *ra_thumb2_opcode_name(void *, uint32_t opcode) {
+    return opcode < T2_OPCODE_COUNT ? ra_thumb2_rows[opcode].name : nullptr;
 }

@@ -291,7 +291,7 @@ static bool read_interrupts(struct t2_reading *r, uint8_t *masks) {
                                            {"f", T2_MASK_FAULTS},
                                            {"if", T2_MASK_INTERRUPTS | T2_MASK_FAULTS},
                                            {"fi", T2_MASK_INTERRUPTS | T2_MASK_FAULTS},
-                                           {NULL, 0}};
+                                           {nullptr, 0}};
     return ra_thumb2_scan_word(&r->in, words, masks) || expected(r, "i or f");
 }
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define QUOTED_LENGTH 40
-#define LONGEST_TEXT (1U << 30)
+static constexpr uint32_t LONGEST_TEXT = 1U << 30;
 
 struct parser {
     struct t2_scanner operands;
@@ -149,13 +149,13 @@ static bool names_vector_register(struct t2_scanner in) {
 /* Whether operands that fit no row may be right for an extension or a profile that is not modelled. */
 static bool has_form_in_other_profile(const struct parser *parser) {
     static const struct t2_word system_registers[] = {{"p0", 0},     {"vpr", 0},     {"fpscr", 0}, {"fpscr_nzcvqc", 0},
-                                                      {"fpcxts", 0}, {"fpcxtns", 0}, {NULL, 0}};
+                                                      {"fpcxts", 0}, {"fpcxtns", 0}, {nullptr, 0}};
     struct t2_scanner operands = parser->operands;
     uint8_t ignored;
     switch (parser->mnemonic.first_row) {
     case T2_LE:  /* a loop with no counter */
     case T2_BLX: /* a call to Arm code */
-        return ra_thumb2_scan_symbol(&operands, &(struct t2_op){0});
+        return ra_thumb2_scan_symbol(&operands, &(struct t2_op){});
     case T2_VDUP:
     case T2_VORR:
         return true;
@@ -224,9 +224,8 @@ static enum ra_parsed check_encoding(struct parser *parser, const struct t2_op *
     return t2_family_of(op) == T2_FAMILY_VECTOR_MEMORY ? RA_PARSE_UNKNOWN : RA_PARSE_MALFORMED;
 }
 
-enum ra_parsed ra_thumb2_parse(void *context, const char *text, size_t length, void *scratch, void **op,
+enum ra_parsed ra_thumb2_parse(void *, const char *text, size_t length, void *scratch, void **op,
                                struct ra_error *error) {
-    (void)context;
     size_t name_length = 0;
     while (name_length < length && (t2_is_letter(text[name_length]) || t2_is_digit(text[name_length]) ||
                                     text[name_length] == '.' || text[name_length] == '_'))

@@ -268,8 +268,7 @@ static void put_mnemonic(struct printer *p) {
     }
 }
 
-size_t ra_thumb2_print(void *context, const void *op, char *text, size_t capacity) {
-    (void)context;
+size_t ra_thumb2_print(void *, const void *op, char *text, size_t capacity) {
     struct printer p = {.text = text, .capacity = capacity, .op = op};
     put_mnemonic(&p);
     const char *syntax = ra_thumb2_rows[p.op->opcode].syntax;

@@ -2,8 +2,8 @@
 
 #include "ra/status.h"
 
-#define FLOAT_FILE 64U
-#define STATUS_FILE (FLOAT_FILE + 128U)
+static constexpr uint32_t FLOAT_FILE = 64U;
+static constexpr uint32_t STATUS_FILE = FLOAT_FILE + 128U;
 
 #define SAVED_IF(condition) ((condition) ? RA_REGISTER_CALLEE_SAVED : 0)
 #define CORE(n) {"r" #n, T2_CORE, SAVED_IF((n) >= 4 && (n) <= 11), 4 * (n), 4}

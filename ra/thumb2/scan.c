@@ -32,7 +32,7 @@ bool ra_thumb2_scan_word(struct t2_scanner *in, const struct t2_word *words, uin
 }
 
 bool ra_thumb2_scan_keyword(struct t2_scanner *in, const char *keyword) {
-    const struct t2_word words[] = {{keyword, 0}, {NULL, 0}};
+    const struct t2_word words[] = {{keyword, 0}, {nullptr, 0}};
     uint8_t ignored;
     return ra_thumb2_scan_word(in, words, &ignored);
 }
@@ -74,7 +74,7 @@ static bool number_register(char prefix, uint32_t number, ra_reg *reg) {
 
 bool ra_thumb2_scan_register(struct t2_scanner *in, ra_reg *reg) {
     static const struct t2_word named[] = {{"sp", T2_SP}, {"lr", T2_LR}, {"pc", T2_PC}, {"ip", T2_IP}, {"fp", 11},
-                                           {"sl", 10},    {"sb", 9},     {"zr", T2_ZR}, {NULL, 0}};
+                                           {"sl", 10},    {"sb", 9},     {"zr", T2_ZR}, {nullptr, 0}};
     char prefix = t2_lower(t2_peek(in));
     if (in->end - in->at < 2)
         return false;

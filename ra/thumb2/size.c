@@ -148,8 +148,7 @@ static bool may_outgrow_narrow(const struct t2_op *op) {
     return op->mode != T2_MODE_LABEL || op->symbol[op->symbol_length - 1] != '>';
 }
 
-size_t ra_thumb2_size(void *context, const void *opaque) {
-    (void)context;
+size_t ra_thumb2_size(void *, const void *opaque) {
     const struct t2_op *op = opaque;
     if (op->width == T2_NARROW || t2_has_trait(op, T2_ALWAYS_NARROW))
         return 2;

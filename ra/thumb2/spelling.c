@@ -5,23 +5,18 @@
 const struct t2_word ra_thumb2_conditions[] = {
     {"eq", T2_IF_EQ}, {"ne", T2_IF_NE}, {"hs", T2_IF_HS}, {"lo", T2_IF_LO}, {"mi", T2_IF_MI},  {"pl", T2_IF_PL},
     {"vs", T2_IF_VS}, {"vc", T2_IF_VC}, {"hi", T2_IF_HI}, {"ls", T2_IF_LS}, {"ge", T2_IF_GE},  {"lt", T2_IF_LT},
-    {"gt", T2_IF_GT}, {"le", T2_IF_LE}, {"cs", T2_IF_HS}, {"cc", T2_IF_LO}, {"al", T2_ALWAYS}, {NULL, 0},
+    {"gt", T2_IF_GT}, {"le", T2_IF_LE}, {"cs", T2_IF_HS}, {"cc", T2_IF_LO}, {"al", T2_ALWAYS}, {nullptr, 0},
 };
 
 const struct t2_word ra_thumb2_shifts[] = {
-    {"lsl", T2_SHIFT_LSL},
-    {"lsr", T2_SHIFT_LSR},
-    {"asr", T2_SHIFT_ASR},
-    {"ror", T2_SHIFT_ROR},
-    {"rrx", T2_SHIFT_RRX},
-    {"asl", T2_SHIFT_LSL},
-    {NULL, 0},
+    {"lsl", T2_SHIFT_LSL}, {"lsr", T2_SHIFT_LSR}, {"asr", T2_SHIFT_ASR}, {"ror", T2_SHIFT_ROR},
+    {"rrx", T2_SHIFT_RRX}, {"asl", T2_SHIFT_LSL}, {nullptr, 0},
 };
 
 const struct t2_word ra_thumb2_barriers[] = {
     {"sy", T2_BARRIER_SY}, {"st", 14},   {"ish", 11},  {"ishst", 10}, {"nsh", 7},
     {"nshst", 6},          {"osh", 3},   {"oshst", 2}, {"ld", 13},    {"ishld", 9},
-    {"nshld", 5},          {"oshld", 1}, {"un", 7},    {"unst", 6},   {NULL, 0},
+    {"nshld", 5},          {"oshld", 1}, {"un", 7},    {"unst", 6},   {nullptr, 0},
 };
 
 /* GNU objdump prints the APSR as CPSR, and the XPSR as PSR. */
@@ -53,7 +48,7 @@ const struct t2_word ra_thumb2_special_registers[] = {
     {"sp_ns", 152},
     {"cpsr", T2_SPECIAL_APSR},
     {"psr", 3},
-    {NULL, 0},
+    {nullptr, 0},
 };
 
 const struct t2_word ra_thumb2_status_suffixes[] = {
@@ -63,12 +58,12 @@ const struct t2_word ra_thumb2_status_suffixes[] = {
     {"f", T2_PART_NZCVQ},
     {"s", T2_PART_GE},
     {"fs", T2_PART_NZCVQ | T2_PART_GE},
-    {NULL, 0},
+    {nullptr, 0},
 };
 
 /* A row for each width, a column for each signedness: the masks below are read in the same order. */
 const struct t2_word ra_thumb2_integer_types[] = {
-    {"8", 0}, {"s8", 1}, {"u8", 2}, {"16", 3}, {"s16", 4}, {"u16", 5}, {"32", 6}, {"s32", 7}, {"u32", 8}, {NULL, 0},
+    {"8", 0}, {"s8", 1}, {"u8", 2}, {"16", 3}, {"s16", 4}, {"u16", 5}, {"32", 6}, {"s32", 7}, {"u32", 8}, {nullptr, 0},
 };
 
 unsigned ra_thumb2_types_of(char letter) {

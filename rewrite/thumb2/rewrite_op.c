@@ -116,9 +116,8 @@ static enum destinations destinations_of(enum t2_opcode opcode) {
     return NONE;
 }
 
-void *ra_thumb2_rewrite_op(void *context, const void *opaque, const struct ra_map *uses, const struct ra_map *defs,
+void *ra_thumb2_rewrite_op(void *, const void *opaque, const struct ra_map *uses, const struct ra_map *defs,
                            void *scratch) {
-    (void)context;
     const struct t2_op *op = opaque;
     unsigned count = op->count;
     enum destinations to = destinations_of(op->opcode);
@@ -133,11 +132,11 @@ void *ra_thumb2_rewrite_op(void *context, const void *opaque, const struct ra_ma
     for (unsigned i = 0; i < count; i++, replaced >>= 1, merged >>= 1) {
         ra_reg from = op->regs[i], reg = ra_map_get(replaced & 1 ? defs : uses, from);
         if ((merged & 1) && ra_map_get(defs, from) != ra_map_get(uses, from))
-            return NULL;
+            return nullptr;
         renamed->regs[i] = reg;
         unsigned bank = t2_bank_class(from);
         within_banks &= bank ? bank == t2_bank_class(reg) : reg == from;
     }
     const char *fault = within_banks ? ra_thumb2_constraint_fault(renamed) : ra_thumb2_register_fault(renamed);
-    return fault ? NULL : renamed;
+    return fault ? nullptr : renamed;
 }

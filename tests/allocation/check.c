@@ -25,7 +25,7 @@ struct outcome check_pair(const char *before, const char *after) {
     struct ra_report *report = ra_report_new();
     struct ra_function *old = read_side(vocabulary, before, "before");
     struct ra_function *new = read_side(vocabulary, after, "after");
-    cr_assert_eq(ra_check_allocation(NULL, old, new, report), RA_OK);
+    cr_assert_eq(ra_check_allocation(nullptr, old, new, report), RA_OK);
 
     struct outcome outcome = {.verdict = ra_report_verdict(report), .rule = RA_RULE_COUNT};
     const struct ra_finding *findings = ra_report_findings(report, &outcome.count);
@@ -34,7 +34,7 @@ struct outcome check_pair(const char *before, const char *after) {
         outcome.line = findings->site.line;
         snprintf(outcome.reg, sizeof outcome.reg, "%s", findings->reg ? findings->reg : "");
     }
-    char *text = ra_format_report(report, NULL);
+    char *text = ra_format_report(report, nullptr);
     snprintf(outcome.text, sizeof outcome.text, "%s", text);
     free(text);
     ra_function_free(old);

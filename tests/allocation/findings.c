@@ -36,7 +36,7 @@ Test(findings, a_def_out_of_its_tie_is_the_cause_of_the_reads_that_miss_it) {
 
 Test(findings, blocks_that_cannot_be_paired_are_named) {
     struct outcome outcome =
-        expect_finding("a; jump -> old; old:; ret", "a; jump -> new; new:; b; ret", RA_RULE_CHANGED_CODE, NULL);
+        expect_finding("a; jump -> old; old:; ret", "a; jump -> new; new:; b; ret", RA_RULE_CHANGED_CODE, nullptr);
     expect_says(outcome, "block new");
     expect_says(outcome, "block old");
 }

@@ -34,7 +34,7 @@ Test(flow, swapped_targets_are_found) {
     expect_wrong_value(
         diamond, "r0, r1 = args; branch r0 -> b2, b1; b1:; jump -> b3; b2:; r0 = copy r1; jump -> b3; b3:; ret r0",
         "r0");
-    expect_finding("branch r0 -> x, y; x:; a; y:; b", "branch r0 -> y, x; x:; a; y:; b", RA_RULE_CHANGED_CODE, NULL);
+    expect_finding("branch r0 -> x, y; x:; a; y:; b", "branch r0 -> y, x; x:; a; y:; b", RA_RULE_CHANGED_CODE, nullptr);
 }
 
 static const char swapping_loop[] = "b0:; %0, %1 = args; jump -> b1; b1:; %2 = phi b0:%0, b1:%3; %3 = phi b0:%1, b1:%2;"
@@ -47,7 +47,7 @@ Test(flow, phis_of_one_block_act_at_once) {
     expect_wrong_value(swapping_loop,
                        "r0, r1 = args; jump -> b1; b1:; branch r0 -> back, b2; back:; r0 = copy r1;"
                        "r1 = copy r0; jump -> b1; b2:; ret r1",
-                       NULL);
+                       nullptr);
 }
 
 Test(flow, a_value_from_the_previous_round_of_a_loop_is_not_the_present_one) {
@@ -116,7 +116,7 @@ Test(flow, unwinding_overwrites_registers_on_its_edge_alone) {
     const char *before = "b0:; %0 = a; call -> pad overwrites(r1); ret %0; pad:; %1 = phi b0:%0; use %1";
     expect_proved(before, "r1 = a; r4 = copy r1; call -> pad overwrites(r1); ret r1; pad:; use r4");
     expect_wrong_value(before, "r1 = a; call -> pad overwrites(r1); ret r1; pad:; [0] = copy r1; use [0]", "[0]");
-    expect_finding(before, "r1 = a; call -> pad; ret r1; pad:; use r1", RA_RULE_CHANGED_CODE, NULL);
+    expect_finding(before, "r1 = a; call -> pad; ret r1; pad:; use r1", RA_RULE_CHANGED_CODE, nullptr);
 }
 
 Test(flow, ordered_ops_may_not_be_dropped_added_moved_or_altered) {
@@ -133,11 +133,11 @@ Test(flow, ordered_ops_may_not_be_dropped_added_moved_or_altered) {
                              "r1 = load r0, 8; store r1, @x -> x; ret; x:; ret",
                              "r1 = load r0, 8; store r1, @x; jump -> x; x:; jump -> x"};
     for (size_t i = 0; i < sizeof changed / sizeof *changed; i++)
-        expect_finding(before, changed[i], RA_RULE_CHANGED_CODE, NULL);
+        expect_finding(before, changed[i], RA_RULE_CHANGED_CODE, nullptr);
     expect_proved(before, "r1 = load r0, 8; store r1, @x; ret");
 }
 
 Test(flow, endless_loops_of_jumps_pair_only_with_each_other) {
     expect_proved("a; jump -> x; x:; jump -> x", "a; jump -> x; x:; jump -> y; y:; r0 = copy r1; jump -> x");
-    expect_finding("a; jump -> x; x:; jump -> x", "a", RA_RULE_CHANGED_CODE, NULL);
+    expect_finding("a; jump -> x; x:; jump -> x", "a", RA_RULE_CHANGED_CODE, nullptr);
 }

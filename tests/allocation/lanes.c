@@ -22,7 +22,7 @@ Test(lanes, a_lane_swap_may_not_become_an_overwrite) {
     const char *before = "%0[0:8] = a; %1[0:4] = copy %0[4:8]; %1[4:8] = copy %0[0:4]; use %1[0:8]";
     expect_proved(before,
                   "%0[0:8] = a; %2[0:4] = copy %0[0:4]; %0[0:4] = copy %0[4:8]; %0[4:8] = copy %2[0:4]; use %0[0:8]");
-    expect_wrong_value(before, "%0[0:8] = a; %0[0:4] = copy %0[4:8]; %0[4:8] = copy %0[0:4]; use %0[0:8]", NULL);
+    expect_wrong_value(before, "%0[0:8] = a; %0[0:4] = copy %0[4:8]; %0[4:8] = copy %0[0:4]; use %0[0:8]", nullptr);
 }
 
 Test(lanes, a_partial_value_spilled_at_full_width_destroys_the_other_lane) {

@@ -33,7 +33,7 @@ Test(pure_ops, may_sink_past_a_join_or_rise_above_one) {
     expect_proved(in_arms, at_join);
     expect_proved(at_join, in_arms);
     expect_wrong_value("branch -> x, y; x:; pure %0 = neg r0; jump -> z; y:; pure %0 = neg r2; jump -> z; z:; use %0",
-                       at_join, NULL);
+                       at_join, nullptr);
 }
 
 Test(pure_ops, may_sink_past_a_join_where_their_input_is_a_phi) {
@@ -46,7 +46,7 @@ Test(pure_ops, may_sink_past_a_join_where_their_input_is_a_phi) {
     expect_wrong_value(
         before,
         "branch -> x, y; x:; r0 = a; jump -> z; y:; r1 = b; jump -> z; z:; pure r0 = neg r0; pure r0 = not r0; use r0",
-        NULL);
+        nullptr);
 }
 
 Test(pure_ops, may_be_repeated_from_an_input_that_a_loop_only_moves_about) {
@@ -88,8 +88,8 @@ Test(pure_ops, an_undefined_start_does_not_excuse_later_rounds) {
 Test(pure_ops, only_commutative_ops_may_swap_their_first_two_uses) {
     expect_proved("commutative %0 = mla r0, r1, r2; ret %0", "commutative r0 = mla r1, r0, r2; ret r0");
     expect_wrong_value("commutative %0 = mla r0, r1, r2; ret %0", "commutative r0 = mla r1, r1, r2; ret r0", "r1");
-    expect_wrong_value("commutative %0 = mla r0, r1, r2; ret %0", "commutative r0 = mla r2, r1, r0; ret r0", NULL);
-    expect_wrong_value("%0 = sub r0, r1; ret %0", "commutative r0 = sub r1, r0; ret r0", NULL);
+    expect_wrong_value("commutative %0 = mla r0, r1, r2; ret %0", "commutative r0 = mla r2, r1, r0; ret r0", nullptr);
+    expect_wrong_value("%0 = sub r0, r1; ret %0", "commutative r0 = sub r1, r0; ret r0", nullptr);
 }
 
 Test(pure_ops, commute_inside_a_loop) {
@@ -98,8 +98,9 @@ Test(pure_ops, commute_inside_a_loop) {
     expect_proved(
         before,
         "r0, r1 = args; l:; pure commutative r2 = add r1, r0; r0 = copy r1; r1 = copy r2; branch r2 -> l, e; e:; ret");
-    expect_wrong_value(
-        before, "r0, r1 = args; l:; pure commutative r2 = add r1, r0; r1 = copy r2; branch r2 -> l, e; e:; ret", NULL);
+    expect_wrong_value(before,
+                       "r0, r1 = args; l:; pure commutative r2 = add r1, r0; r1 = copy r2; branch r2 -> l, e; e:; ret",
+                       nullptr);
 }
 
 Test(pure_ops, a_refutation_is_found_beside_a_loop_that_unrolls_without_end) {

@@ -9,14 +9,14 @@ enum { SIZE = 30000 };
 typedef void shape_fn(struct ra_text *text, const char *kind, bool faulty);
 
 static void check_shape(shape_fn *shape) {
-    struct ra_text before = {0};
-    struct ra_text right = {0};
-    struct ra_text wrong = {0};
+    struct ra_text before = {};
+    struct ra_text right = {};
+    struct ra_text wrong = {};
     shape(&before, "%", false);
     shape(&right, "r", false);
     shape(&wrong, "r", true);
     expect_proved(before.at, right.at);
-    expect_wrong_value(before.at, wrong.at, NULL);
+    expect_wrong_value(before.at, wrong.at, nullptr);
     ra_text_free(&before);
     ra_text_free(&right);
     ra_text_free(&wrong);
@@ -86,7 +86,7 @@ Test(scale, long_chain_of_phis) {
 
 Test(scale, a_function_past_the_limit_on_work_is_unchecked) {
     enum { WAYS = 5200 }; /* each register has a phi with an input for each way */
-    struct ra_text text = {0};
+    struct ra_text text = {};
     ra_text_put(&text, "switch -> end");
     for (int i = 0; i < WAYS; i++)
         ra_text_printf(&text, ", c%d", i);
@@ -102,7 +102,7 @@ Test(scale, a_function_past_the_limit_on_work_is_unchecked) {
 }
 
 Test(scale, constraints_count_towards_the_limit_on_work) {
-    struct ra_text text = {0};
+    struct ra_text text = {};
     for (int i = 0; i < SIZE; i++)
         ra_text_printf(&text, "%stied(%d) %%%d", i ? ", " : "", i, i);
     for (int i = 0; i < SIZE; i++)

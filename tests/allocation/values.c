@@ -54,11 +54,12 @@ Test(values, a_rematerialised_flag_writer_may_not_part_a_compare_from_its_branch
     const char *before = "pure %0 = zero clobbers flags; flags = cmp r1; %1 = select flags, %0; ret %1";
     expect_proved(before, "pure r0 = zero clobbers flags; flags = cmp r1; r0 = select flags, r0; ret r0");
     expect_wrong_value(before, "flags = cmp r1; pure r0 = zero clobbers flags; r0 = select flags, r0; ret r0", "flags");
-    expect_finding(before, "flags = cmp r1; pure r0 = zero; r0 = select flags, r0; ret r0", RA_RULE_CHANGED_CODE, NULL);
+    expect_finding(before, "flags = cmp r1; pure r0 = zero; r0 = select flags, r0; ret r0", RA_RULE_CHANGED_CODE,
+                   nullptr);
 }
 
 Test(values, the_after_side_cannot_disown_a_clobber) {
-    expect_finding(across_call, "r0, r1 = args; r0 = call r0; ret r1, r0", RA_RULE_CHANGED_CODE, NULL);
+    expect_finding(across_call, "r0, r1 = args; r0 = call r0; ret r1, r0", RA_RULE_CHANGED_CODE, nullptr);
     expect_proved(across_call, "r0, r4 = args; r0 = call r0; ret r4, r0");
 }
 

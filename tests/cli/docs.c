@@ -19,12 +19,12 @@ typedef RA_VEC(struct step) steps;
 
 static struct ra_lines lines_in(struct ra_view text) {
     struct ra_lines lines;
-    cr_assert_eq(ra_lines_open(&lines, text.at, text.length, NULL), RA_OK);
+    cr_assert_eq(ra_lines_open(&lines, text.at, text.length, nullptr), RA_OK);
     return lines;
 }
 
 static bool line_matches(struct ra_view expected, struct ra_view actual) {
-    struct ra_text pattern = {0};
+    struct ra_text pattern = {};
     for (size_t i = 0; i < expected.length; i++) {
         bool skips = ra_view_starts(ra_view_after(expected, i), "...");
         ra_text_printf(&pattern, "%c%c", skips ? '*' : '\\', skips ? '*' : expected.at[i]);
@@ -53,7 +53,7 @@ static struct ra_view first_missing(struct ra_view expected_text, struct ra_view
 
 /* One shell runs them all, so that variables and `$?` carry over. Each output ends with its status, set apart. */
 static char *run_steps(const steps *block) {
-    struct ra_text script = {0};
+    struct ra_text script = {};
     ra_text_put(&script, "cd \"$SOURCE\"; exec 2>&1\n");
     for (uint32_t i = 0; i < block->count; i++)
         ra_text_printf(&script, "%.*s\nlast=$?; printf '" SEPARATOR "%%d" SEPARATOR "' $last; (exit $last)\n",
@@ -81,7 +81,7 @@ static void check_block(const char *page, const steps *block, struct ra_text *pr
 }
 
 static void add_line(steps *block, struct ra_view line, uint32_t number) {
-    struct step *last = block->count ? ra_vec_last(block) : NULL;
+    struct step *last = block->count ? ra_vec_last(block) : nullptr;
     if (last && !last->expected.length && ra_view_end(last->command)[-1] == '\\')
         last->command = ra_view_between(last->command.at, ra_view_end(line));
     else if (ra_view_starts(line, "$ "))
@@ -93,7 +93,7 @@ static void add_line(steps *block, struct ra_view line, uint32_t number) {
 /* Returns how many commands it ran. */
 static uint32_t check_page(const char *page, const char *text, struct ra_text *problems) {
     struct ra_lines lines = lines_in(ra_view_of(text));
-    steps block = {0};
+    steps block = {};
     uint32_t commands = 0;
     bool in_block = false;
     for (struct ra_view line; ra_lines_next(&lines, &line);) {
@@ -114,7 +114,7 @@ static uint32_t check_page(const char *page, const char *text, struct ra_text *p
 }
 
 static bool page_holds(const char *text) {
-    struct ra_text problems = {0};
+    struct ra_text problems = {};
     bool holds = check_page("page", text, &problems) && !problems.length;
     ra_text_free(&problems);
     return holds;
@@ -134,8 +134,8 @@ Test(docs, the_checker_tells_true_pages_from_false) {
 
 Test(docs, console_blocks_print_what_they_show) {
     glob_t pages;
-    cr_assert_eq(glob(SOURCE_DIR "/{,docs/,docs/examples/}*.md", GLOB_BRACE, NULL, &pages), 0);
-    struct ra_text problems = {0};
+    cr_assert_eq(glob(SOURCE_DIR "/{,docs/,docs/examples/}*.md", GLOB_BRACE, nullptr, &pages), 0);
+    struct ra_text problems = {};
     uint32_t commands = 0;
     for (size_t i = 0; i < pages.gl_pathc; i++) {
         char *text = read_file(pages.gl_pathv[i]);

@@ -44,12 +44,12 @@ static void write_document(enum ra_status (*write_as)(const struct ra_report *, 
     cr_assert_eq(write_as(&report, stream), RA_OK);
     fclose(stream);
     cr_expect_eq(strchr(text, '\n'), text + size - 1);
-    document = json_loads(text, JSON_REJECT_DUPLICATES, NULL);
+    document = json_loads(text, JSON_REJECT_DUPLICATES, nullptr);
     cr_assert_not_null(document, "%s", text);
 }
 
 Test(output, text_has_findings_notes_and_one_summary) {
-    text = ra_format_report(&report, NULL);
+    text = ra_format_report(&report, nullptr);
     cr_expect_str_eq(text, "a b.s:7: error: it writes r11 [hidden-write]\n"
                            "  note: at `add r0`, in function `f`\n"
                            "/c.s:2: note: defined here\n"
@@ -80,9 +80,9 @@ Test(output, json_leaves_out_what_does_not_apply) {
 
 Test(output, json_reads_back) {
     write_document(ra_write_json);
-    struct ra_report copy = {0};
-    cr_assert_eq(ra_read_json(&copy, text, strlen(text), NULL), RA_OK);
-    char *before = ra_format_report(&report, NULL), *after = ra_format_report(&copy, NULL);
+    struct ra_report copy = {};
+    cr_assert_eq(ra_read_json(&copy, text, strlen(text), nullptr), RA_OK);
+    char *before = ra_format_report(&report, nullptr), *after = ra_format_report(&copy, nullptr);
     cr_expect_str_eq(after, before);
     cr_expect_eq(ra_report_digest(&copy), ra_report_digest(&report));
     free(before);
@@ -114,22 +114,22 @@ Test(output, sarif_has_rules_results_and_notifications) {
 static uint64_t append_at_once(int times, rlim_t file_size_limit) {
     char path[] = "/tmp/racheck-report-XXXXXX";
     close(mkstemp(path));
-    ra_report_note(&report, NULL, 0, "%20000s", "longer than any buffer");
+    ra_report_note(&report, nullptr, 0, "%20000s", "longer than any buffer");
     for (int writer = 0; writer < 4; writer++) {
         if (fork() != 0)
             continue;
         signal(SIGXFSZ, SIG_IGN);
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){file_size_limit, file_size_limit});
-        while (times-- && ra_append_json(&report, path, NULL) == RA_OK) {
+        while (times-- && ra_append_json(&report, path, nullptr) == RA_OK) {
         }
         _exit(0);
     }
-    while (wait(NULL) > 0) {
+    while (wait(nullptr) > 0) {
     }
     text = read_file(path);
     unlink(path);
     ra_report_clear(&report);
-    cr_expect_eq(ra_read_json(&report, text, strlen(text), NULL), RA_OK);
+    cr_expect_eq(ra_read_json(&report, text, strlen(text), nullptr), RA_OK);
     return report.counts.ops_checked;
 }
 

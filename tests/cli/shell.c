@@ -26,14 +26,14 @@ void shell_enter(void) {
 
 void shell_leave(void) {
     outcome_free(&latest);
-    latest = run_program("/", (const char *[]){"rm", "-rf", folder, NULL});
+    latest = run_program("/", (const char *[]){"rm", "-rf", folder, nullptr});
     outcome_free(&latest);
     free(folder);
 }
 
 const struct outcome *shell(const char *command) {
     outcome_free(&latest);
-    latest = run_program(folder, (const char *[]){"bash", "-c", command, NULL});
+    latest = run_program(folder, (const char *[]){"bash", "-c", command, nullptr});
     return &latest;
 }
 

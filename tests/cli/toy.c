@@ -22,8 +22,7 @@ static unsigned recurse(unsigned depth) {
     return depth == UINT32_MAX ? 0 : recurse(depth + 1) + frame[0];
 }
 
-static bool reg_effect(void *context, const void *op, struct ra_effect *effect) {
-    (void)context;
+static bool reg_effect(void *, const void *op, struct ra_effect *effect) {
     const struct move *move = op;
     if (move->to == CURSED && has_fault("crash"))
         raise(SIGSEGV);
@@ -36,42 +35,34 @@ static bool reg_effect(void *context, const void *op, struct ra_effect *effect) 
     return true;
 }
 
-static void *rewrite_op(void *context, const void *op, const struct ra_map *uses, const struct ra_map *defs,
-                        void *scratch) {
-    (void)context;
+static void *rewrite_op(void *, const void *op, const struct ra_map *uses, const struct ra_map *defs, void *scratch) {
     const struct move *move = op;
     *(struct move *)scratch =
         (struct move){ra_map_get(defs, move->to), ra_map_get(has_fault("drift") ? defs : uses, move->from)};
     return scratch;
 }
 
-static size_t print(void *context, const void *op, char *text, size_t capacity) {
-    (void)context;
+static size_t print(void *, const void *op, char *text, size_t capacity) {
     const struct move *move = op;
     return (size_t)snprintf(text, capacity, "mov r%u, r%u", move->to, move->from);
 }
 
-static enum ra_parsed parse(void *context, const char *text, size_t length, void *scratch, void **op,
-                            struct ra_error *error) {
-    (void)context;
-    (void)error;
+static enum ra_parsed parse(void *, const char *text, size_t length, void *scratch, void **op, struct ra_error *) {
     if (length < 4 || strncmp(text, "mov ", 4) != 0)
         return RA_PARSE_UNKNOWN;
     if (length != strlen("mov r0, r1"))
         return RA_PARSE_MALFORMED;
     *(struct move *)scratch = (struct move){(ra_reg)(text[5] - '0') % REGISTERS, (ra_reg)(text[9] - '0') % REGISTERS};
-    *op = has_fault("no-op") ? NULL : scratch;
+    *op = has_fault("no-op") ? nullptr : scratch;
     return RA_PARSED;
 }
 
-static bool catalogue(void *context, uint32_t index, struct ra_case *out) {
-    (void)context;
+static bool catalogue(void *, uint32_t index, struct ra_case *out) {
     *out = (struct ra_case){.register_count = 2, .registers = {CURSED, 1}};
     return index == 0;
 }
 
-static void *build(void *context, const struct ra_case *of, void *scratch) {
-    (void)context;
+static void *build(void *, const struct ra_case *of, void *scratch) {
     *(struct move *)scratch = (struct move){of->registers[0], of->registers[1]};
     return scratch;
 }
@@ -89,5 +80,5 @@ const struct ra_backend *racheck_backend(void) {
                                     .build = build,
                                     .parse = parse};
     toy.version = RA_BACKEND_VERSION + (has_fault("version") ? 98 : 0);
-    return has_fault("null") ? NULL : &toy;
+    return has_fault("null") ? nullptr : &toy;
 }

@@ -10,7 +10,7 @@ static struct ra_function *function;
 static void set_up(void) {
     vocabulary = ra_vocabulary_new();
     function = ra_function_new(vocabulary);
-    ra_function_begin(function, "f", NULL, 0);
+    ra_function_begin(function, "f", nullptr, 0);
     ra_function_block(function, 0, 0);
 }
 
@@ -30,10 +30,10 @@ static ra_name name(const char *text) {
                     sizeof((struct ra_operand[]){__VA_ARGS__}) / sizeof(struct ra_operand))
 
 static void expect_refused(const char *words) {
-    struct ra_error error = {0};
+    struct ra_error error = {};
     cr_expect_eq(ra_function_finish(function, &error), RA_BAD_INPUT);
     cr_expect(strstr(error.message, words), "no '%s' in '%s'", words, error.message);
-    ra_function_begin(function, "f", NULL, 0);
+    ra_function_begin(function, "f", nullptr, 0);
     ra_function_block(function, 0, 0);
 }
 
@@ -41,18 +41,18 @@ Test(builder, checks_a_pair_with_sparse_numbers_and_operands_in_any_order) {
     struct ra_place value = ra_virtual(RA_MAX_PLACE_NUMBER);
     ADD(function, RA_OP_ORDERED, "load", ra_immediate(4), ra_def(value));
     ADD(function, RA_OP_ORDERED, "ret", ra_use(value));
-    cr_assert_eq(ra_function_finish(function, NULL), RA_OK);
+    cr_assert_eq(ra_function_finish(function, nullptr), RA_OK);
 
     struct ra_function *after = ra_function_new(vocabulary);
     struct ra_prover *prover = ra_prover_new();
     struct ra_report *report = ra_report_new();
     for (uint32_t read = 0; read < 2; read++) {
-        ra_function_begin(after, "f", NULL, 0);
+        ra_function_begin(after, "f", nullptr, 0);
         ra_function_block(after, 5, name("entry"));
         ADD(after, RA_OP_ORDERED, "load", ra_def(ra_slot(0)), ra_immediate(4));
         ADD(after, RA_OP_ORDERED, "ret", ra_use(ra_slot(read)));
         cr_expect_eq(ra_check_allocation(prover, function, after, report), RA_BAD_INPUT, "it is not finished");
-        cr_assert_eq(ra_function_finish(after, NULL), RA_OK);
+        cr_assert_eq(ra_function_finish(after, nullptr), RA_OK);
         cr_expect_eq(ra_check_allocation(prover, function, after, report), RA_OK);
         cr_expect_eq(ra_report_verdict(report), read ? RA_FAULTY : RA_CONSISTENT);
     }
@@ -111,7 +111,7 @@ Test(builder, a_declaration_may_be_repeated_but_not_changed) {
     ra_declare_alias(vocabulary, name("both"), &wide, 1);
     cr_expect_eq(ra_declare_class(vocabulary, name("c"), halves, 2), 1);
     cr_expect_eq(ra_declare_class(vocabulary, name("c"), (struct ra_place[]){halves[1], halves[0]}, 2), 1);
-    cr_expect_eq(ra_vocabulary_status(vocabulary, NULL), RA_OK);
+    cr_expect_eq(ra_vocabulary_status(vocabulary, nullptr), RA_OK);
     ra_declare_register(vocabulary, name("wide"), 16);
     expect_refused("'wide' was declared differently");
 }

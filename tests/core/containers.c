@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 Test(containers, names_keep_their_ids_and_their_addresses) {
-    struct ra_names names = {0};
-    const char *first = NULL;
+    struct ra_names names = {};
+    const char *first = nullptr;
     for (int round = 0; round < 2; round++)
         for (uint32_t i = 0; i < 5000; i++) {
             char name[16];
@@ -20,7 +20,7 @@ Test(containers, names_keep_their_ids_and_their_addresses) {
 }
 
 Test(containers, an_index_gives_every_id_of_a_hash_and_no_other) {
-    struct ra_index index = {0};
+    struct ra_index index = {};
     for (uint32_t id = 0; id < 300; id++)
         cr_assert(ra_index_add(&index, (uint64_t)(id % 3) << 20, id));
     uint32_t found = 0;
@@ -35,7 +35,7 @@ Test(containers, an_index_gives_every_id_of_a_hash_and_no_other) {
 }
 
 Test(containers, text_grows_to_fit_what_is_printed) {
-    struct ra_text text = {0};
+    struct ra_text text = {};
     cr_expect_str_eq(ra_text_string(&text), "");
     ra_text_put(&text, "a");
     ra_text_printf(&text, "%1000d", 7);

@@ -40,8 +40,8 @@ static uint32_t closure(const uint32_t *relation, uint32_t set, uint32_t avoided
 }
 
 static bool matches_definitions(const struct ra_graph *graph, const uint32_t *successors, uint32_t size) {
-    uint32_t true_frontier[MOST_NODES] = {0};
-    uint32_t listed[MOST_NODES] = {0};
+    uint32_t true_frontier[MOST_NODES] = {};
+    uint32_t listed[MOST_NODES] = {};
     bool matches = true;
     for (uint32_t node = 0; node < size; node++) {
         uint32_t dominated = ((1U << size) - 1) & ~closure(successors, 1, 1U << node);
@@ -57,10 +57,10 @@ static bool matches_definitions(const struct ra_graph *graph, const uint32_t *su
 }
 
 Test(dominance, matches_the_definitions) {
-    struct ra_graph graph = {0};
+    struct ra_graph graph = {};
     uint64_t seed = 1;
     for (int round = 0; round < GRAPHS; round++) {
-        uint32_t successors[MOST_NODES + 1] = {0};
+        uint32_t successors[MOST_NODES + 1] = {};
         uint32_t size = 2 + draw(&seed, MOST_NODES - 1);
         struct ra_effort effort = {.left = INT32_MAX};
         generate(&graph, successors, size, &seed);

@@ -5,7 +5,8 @@
 static struct ra_report *report_with(const char *file, uint32_t line, const char *measured) {
     struct ra_report *report = ra_report_new();
     report->counts.ops_checked = 1;
-    ra_report_add(report, &(struct ra_finding){.site = {file, line, NULL, "op"}, .message = "m", .measured = measured});
+    ra_report_add(report,
+                  &(struct ra_finding){.site = {file, line, nullptr, "op"}, .message = "m", .measured = measured});
     ra_report_note(report, file, line, "note %d", 1);
     return report;
 }
@@ -17,7 +18,7 @@ Test(report, the_verdict_ranks_findings_above_doubt_above_a_pass) {
     cr_expect_eq(ra_report_verdict(report), RA_CONSISTENT);
     ra_report_skip(report, RA_ORACLE_SIZE, "not asked for");
     cr_expect_eq(ra_report_verdict(report), RA_CONSISTENT);
-    ra_report_add_unchecked(report, RA_ORACLE_SENTINEL, &(struct ra_site){0}, "why");
+    ra_report_add_unchecked(report, RA_ORACLE_SENTINEL, &(struct ra_site){}, "why");
     cr_expect_eq(ra_report_verdict(report), RA_INCOMPLETE);
     ra_report_add(report, &(struct ra_finding){.message = "m"});
     cr_expect_eq(ra_report_verdict(report), RA_FAULTY);

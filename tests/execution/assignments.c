@@ -81,10 +81,9 @@ static bool reg_effect(void *context, const void *opaque, struct ra_effect *effe
     return true;
 }
 
-static void *rewrite_op(void *context, const void *opaque, const struct ra_map *uses, const struct ra_map *defs,
+static void *rewrite_op(void *, const void *opaque, const struct ra_map *uses, const struct ra_map *defs,
                         void *scratch) {
     const struct op *op = opaque;
-    (void)context;
     *(struct op *)scratch = (struct op){ra_map_get(defs, op->d), ra_map_get(uses, op->a), ra_map_get(uses, op->b)};
     return scratch;
 }
@@ -104,8 +103,7 @@ static size_t assembly(void *context, const void *opaque, char *text, size_t cap
     return length;
 }
 
-static size_t size(void *context, const void *op) {
-    (void)op;
+static size_t size(void *context, const void *) {
     return ((const struct toy *)context)->size;
 }
 
@@ -122,13 +120,13 @@ static void build_backend(struct toy *toy) {
                                        .reg_effect = reg_effect,
                                        .rewrite_op = rewrite_op,
                                        .target = toy->target->name,
-                                       .size = toy->size ? size : NULL,
+                                       .size = toy->size ? size : nullptr,
                                        .assembly = assembly};
 }
 
 static const char *judge(const struct ra_backend *backend) {
     struct ra_report *report = ra_report_new();
-    struct ra_error error = {0};
+    struct ra_error error = {};
     cr_assert_eq(ra_execute_ops(backend, &(struct op){0, 1, 2}, 1, sizeof(struct op), 1, report, &error), RA_OK, "%s",
                  error.message);
     cr_expect_eq(ra_report_counts(report).ops_checked + ra_report_counts(report).ops_unchecked, 1);
@@ -189,10 +187,9 @@ Test(assignments, the_estimate_must_hold_for_each) {
 }
 
 /* `adds d, a, b` in its 16-bit form, whatever the registers. */
-static size_t encode_narrow(void *context, const void *opaque, uint8_t *bytes, size_t capacity) {
+static size_t encode_narrow(void *, const void *opaque, uint8_t *bytes, size_t capacity) {
     const struct op *op = opaque;
     unsigned half = 0x1800 | op->b << 6 | op->a << 3 | op->d;
-    (void)context;
     if (capacity >= 2)
         memcpy(bytes, (uint8_t[]){(uint8_t)half, (uint8_t)(half >> 8)}, 2);
     return 2;
@@ -215,7 +212,7 @@ Test(assignments, an_encoder_may_decline_but_not_mangle) {
 Test(assignments, a_backend_that_cannot_encode_is_skipped) {
     struct toy toy = {targets, "", .size = 2};
     build_backend(&toy);
-    toy.backend.assembly = NULL;
+    toy.backend.assembly = nullptr;
     cr_expect_str_empty(judge(&toy.backend));
 }
 

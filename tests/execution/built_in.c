@@ -8,7 +8,7 @@
 
 Test(built_in, the_tables_and_the_estimator_agree_with_the_machine) {
     struct ra_report *report = ra_report_new();
-    cr_assert_eq(ra_execute_tables(ra_thumb2_backend(), 2, report, NULL), RA_OK);
+    cr_assert_eq(ra_execute_tables(ra_thumb2_backend(), 2, report, nullptr), RA_OK);
     for (uint32_t i = 0; i < report->findings.count; i++)
         cr_expect_fail("%s: %s", report->findings.at[i].site.op, report->findings.at[i].message);
     /* Whatever cannot run is still measured. */
@@ -37,10 +37,10 @@ Test(built_in, minor_flags_count_for_a_backend_that_names_them) {
     struct ra_backend backend = *ra_thumb2_backend();
     struct ra_report *report = ra_report_new();
     struct ra_error error;
-    void *scratch = ra_op_scratch_new(&backend), *op = NULL;
+    void *scratch = ra_op_scratch_new(&backend), *op = nullptr;
     backend.reg_effect = effect_without_ge;
     cr_assert_eq(backend.parse(backend.context, text, strlen(text), scratch, &op, &error), RA_PARSED);
-    cr_assert_eq(ra_execute_ops(&backend, op, 1, backend.op_size, 1, report, NULL), RA_OK);
+    cr_assert_eq(ra_execute_ops(&backend, op, 1, backend.op_size, 1, report, nullptr), RA_OK);
     cr_assert_eq(report->findings.count, 1);
     cr_expect_str_eq(report->findings.at[0].measured, "writes ge");
     ra_report_free(report);
@@ -60,8 +60,9 @@ static void add_mutant(struct campaign *campaign, const struct ra_visit *honest,
     int length = snprintf(label, sizeof label, "field %u of case %u, %s", field + 1, honest->index, honest->text);
     uint32_t id = ra_names_intern(&campaign->labels, label, (size_t)length);
     campaign->mutant.plan = (struct fault_plan){.kind = MUTATION_BOTH_FLIP, .field = field};
-    void *op = backend->build(backend->context, honest->of, NULL);
-    if (ra_execution_add_op(campaign->execution, op, false, &(struct ra_site){.line = id + 1, .op = label}, id, NULL))
+    void *op = backend->build(backend->context, honest->of, nullptr);
+    if (ra_execution_add_op(campaign->execution, op, false, &(struct ra_site){.line = id + 1, .op = label}, id,
+                            nullptr))
         cr_assert_fail("cannot queue %s", label);
     backend->free_op(backend->context, op);
 }
@@ -84,14 +85,14 @@ Test(built_in, every_role_that_both_tables_flip_is_found) {
     static struct campaign campaign;
     mutant_init(&campaign.mutant, honest);
     campaign.assigner = ra_assigner_new(honest);
-    campaign.execution = ra_execution_new(&ra_installed_equipment, &campaign.mutant.backend, NULL);
-    cr_assert_eq(ra_catalogue_walk(honest, NULL, add_mutants, &campaign, NULL), RA_OK);
+    campaign.execution = ra_execution_new(&ra_installed_equipment, &campaign.mutant.backend, nullptr);
+    cr_assert_eq(ra_catalogue_walk(honest, nullptr, add_mutants, &campaign, nullptr), RA_OK);
 
     uint32_t count = campaign.labels.entries.count, runnable = 0, found_count = 0;
     bool *checked = malloc(count), *found = calloc(count, sizeof *found);
     struct ra_report *report = ra_report_new();
     memset(checked, true, count);
-    cr_assert_eq(ra_execution_finish(campaign.execution, 2, report, checked, NULL), RA_OK);
+    cr_assert_eq(ra_execution_finish(campaign.execution, 2, report, checked, nullptr), RA_OK);
     for (uint32_t i = 0; i < report->findings.count; i++)
         found[report->findings.at[i].site.line - 1] = true;
     for (uint32_t i = 0; i < count; i++) {

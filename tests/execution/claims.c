@@ -76,7 +76,7 @@ Test(claims, a_repeat_is_counted_and_reported_at_each_line) {
 }
 
 Test(claims, results_do_not_depend_on_the_jobs) {
-    struct ra_text text = {0};
+    struct ra_text text = {};
     ra_text_put(&text, ".target x86-64\n");
     for (unsigned i = 0; i < 300; i++)
         ra_text_printf(&text, "%s; lea r8, [r9 + %u] // ra: defs=r8\n", i % 50 ? "nop" : "rdtsc", i);
@@ -94,8 +94,8 @@ Test(claims, results_do_not_depend_on_the_jobs) {
 
 static void expect_refusal(const char *text, uint32_t line, const char *message) {
     struct ra_report *report = ra_report_new();
-    struct ra_error error = {0};
-    cr_expect_eq(ra_execute_claims(text, strlen(text), NULL, 1, report, &error), RA_BAD_INPUT);
+    struct ra_error error = {};
+    cr_expect_eq(ra_execute_claims(text, strlen(text), nullptr, 1, report, &error), RA_BAD_INPUT);
     cr_expect_eq(error.line, line);
     cr_expect_str_eq(error.message, message);
     ra_report_free(report);
@@ -108,27 +108,27 @@ Test(claims, an_unknown_name_is_bad_input) {
 
 static const struct ra_emulator *no_emulator(struct ra_error *error) {
     ra_fail(error, RA_IO_ERROR, 0, "no emulator module");
-    return NULL;
+    return nullptr;
 }
 
 static const struct ra_assembler *no_assembler(struct ra_error *error) {
     ra_fail(error, RA_IO_ERROR, 0, "no assembler module");
-    return NULL;
+    return nullptr;
 }
 
 /* Line 1 has bytes, and line 2 only text. */
 static struct ra_report *run_with(struct ra_equipment equipment) {
     static const char text[] = "Move // ra: uses=r1 size=4 bytes=0846\nmov r0, r1 // ra: uses=r1 size=4\n";
     struct ra_report *report = ra_report_new();
-    struct ra_dump dump = {0};
+    struct ra_dump dump = {};
     bool checked[] = {true, true};
-    cr_assert_eq(ra_dump_read(&dump, text, strlen(text), NULL, NULL), RA_OK);
-    struct ra_execution *execution = ra_execution_new(&equipment, NULL, "thumb2");
+    cr_assert_eq(ra_dump_read(&dump, text, strlen(text), nullptr, nullptr), RA_OK);
+    struct ra_execution *execution = ra_execution_new(&equipment, nullptr, "thumb2");
     for (uint32_t i = 0; i < 2; i++)
         cr_assert_eq(
-            ra_execution_add_claims(execution, &dump, &dump.ops.at[i], &(struct ra_site){.line = i + 1}, i, NULL),
+            ra_execution_add_claims(execution, &dump, &dump.ops.at[i], &(struct ra_site){.line = i + 1}, i, nullptr),
             RA_OK);
-    cr_assert_eq(ra_execution_finish(execution, 1, report, checked, NULL), RA_OK);
+    cr_assert_eq(ra_execution_finish(execution, 1, report, checked, nullptr), RA_OK);
     cr_expect_not(checked[1]);
     ra_execution_free(execution);
     ra_dump_free(&dump);

@@ -4,7 +4,7 @@
 
 struct ra_report *run_claims(const char *text, unsigned jobs) {
     struct ra_report *report = ra_report_new();
-    struct ra_error error = {0};
+    struct ra_error error = {};
     cr_assert_eq(ra_execute_claims(text, strlen(text), "a.ops", jobs, report, &error), RA_OK, "%u: %s", error.line,
                  error.message);
     return report;
@@ -12,7 +12,7 @@ struct ra_report *run_claims(const char *text, unsigned jobs) {
 
 const char *outcome_at(const struct ra_report *report, uint32_t line) {
     static char outcome[1024];
-    struct ra_text text = {0};
+    struct ra_text text = {};
     size_t count = 0;
     const struct ra_finding *findings = ra_report_findings(report, &count);
     for (size_t i = 0; i < count; i++)
@@ -29,7 +29,7 @@ const char *outcome_at(const struct ra_report *report, uint32_t line) {
 }
 
 void expect_rows(const char *head, const struct row *rows, size_t count) {
-    struct ra_text text = {0};
+    struct ra_text text = {};
     uint32_t first_line = 2;
     for (const char *at = head; *at; at++)
         first_line += *at == '\n';
@@ -39,7 +39,7 @@ void expect_rows(const char *head, const struct row *rows, size_t count) {
     struct ra_report *report = run_claims(ra_text_string(&text), 1);
     for (uint32_t i = 0; i < count; i++) {
         const char *outcome = outcome_at(report, first_line + i), *wanted = rows[i].outcome;
-        size_t length = strlen(wanted) + (strstr(wanted, "unchecked: ") == NULL);
+        size_t length = strlen(wanted) + (strstr(wanted, "unchecked: ") == nullptr);
         cr_expect(strncmp(outcome, wanted, length) == 0, "%s\n  gave `%s`, not `%s`", rows[i].line, outcome, wanted);
     }
     ra_report_free(report);

@@ -5,7 +5,7 @@
 
 static void expect_true(const char *path) {
     struct ra_source source;
-    cr_assert_eq(ra_source_load(&source, path, NULL), RA_OK);
+    cr_assert_eq(ra_source_load(&source, path, nullptr), RA_OK);
     struct ra_report *report = run_claims(source.text, 2);
     for (uint32_t line = 1; line < 400; line++)
         cr_expect_str_empty(outcome_at(report, line), "%s:%u: %s", path, line, outcome_at(report, line));

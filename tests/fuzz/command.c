@@ -18,7 +18,7 @@ bool fuzz_command(enum ra_status (*command)(struct run *), struct options option
     options.files = (char *[]){paths[0], paths[1]};
     options.file_count = count;
     options.jobs = 1;
-    struct ra_report unwanted = {0};
+    struct ra_report unwanted = {};
     struct run run = {.options = &options, .report = report ? report : &unwanted, .workers = 1};
     bool accepted = fuzz_accepted(command(&run), &run.error);
     ra_report_clear(&unwanted);

@@ -21,7 +21,7 @@ bool fuzz_accepted(enum ra_status status, const struct ra_error *error) {
 }
 
 static void render_text(const struct ra_report *report) {
-    char *text = ra_format_report(report, NULL);
+    char *text = ra_format_report(report, nullptr);
     promise(text, "no memory");
     for (const char *at = text; *at; at++)
         promise((uint8_t)*at >= ' ' || *at == '\n' || *at == '\t', text);
@@ -29,12 +29,12 @@ static void render_text(const struct ra_report *report) {
 }
 
 static void render_json(const struct ra_report *report) {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
     promise(stream && ra_write_json(report, stream) == RA_OK && fflush(stream) == 0, "no JSON");
-    struct ra_report copy = {0};
-    struct ra_error error = {0};
+    struct ra_report copy = {};
+    struct ra_error error = {};
     promise(ra_read_json(&copy, text, size, &error) == RA_OK, error.message);
     promise(copy.findings.count == report->findings.count && ra_report_verdict(&copy) == ra_report_verdict(report),
             text);
@@ -49,7 +49,7 @@ void fuzz_render(const struct ra_report *report) {
 }
 
 const char *fuzz_shown(const struct ra_report *report) {
-    return ra_format_report(report, NULL);
+    return ra_format_report(report, nullptr);
 }
 
 bool fuzz_has_rule(const struct ra_report *report, enum ra_rule rule) {

@@ -10,7 +10,7 @@ void fuzz(struct ra_view input);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-_Noreturn void fuzz_fail(const char *promise, const char *evidence);
+[[noreturn]] void fuzz_fail(const char *promise, const char *evidence);
 #define promise(holds, evidence) ((holds) ? (void)0 : fuzz_fail(#holds, evidence))
 
 /* Whether the input was accepted. A refusal must be for bad input, and say why. */

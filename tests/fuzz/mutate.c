@@ -3,7 +3,7 @@
 #include "tests/generic/random/random.h"
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed);
-__attribute__((weak)) size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t capacity);
+[[gnu::weak]] size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t capacity);
 
 enum edit { SWAP_WORD, SWAP_WORD_ON_ONE_SIDE, COPY_LINE, COPY_LINE_TO_ONE_SIDE, DROP_LINE, EDIT_COUNT };
 
@@ -56,7 +56,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsi
     if (!size || one_in(&random, 2))
         return LLVMFuzzerMutate(data, size, capacity);
     struct ra_view all = {(const char *)data, size}, line = piece_of(all, "\n", &random);
-    struct ra_text out = {0};
+    struct ra_text out = {};
     put(&out, ra_view_between(all.at, line.at));
     put_edited(&out, line, all, &random);
     put(&out, ra_view_between(ra_view_end(line), ra_view_end(all)));

@@ -121,14 +121,14 @@ static void expect_reaches(struct ra_text *text, const char *end) {
 }
 
 Test(hash, reaches_the_end_of_a_long_function) {
-    struct ra_text text = {0};
+    struct ra_text text = {};
     for (int i = 0; i < 20000; i++)
         ra_text_put(&text, "op\n");
     expect_reaches(&text, "ret");
 }
 
 Test(hash, reaches_every_case_of_a_wide_switch) {
-    struct ra_text text = {0};
+    struct ra_text text = {};
     ra_text_put(&text, "switch r0 -> last");
     for (int i = 0; i < 2000; i++)
         ra_text_printf(&text, ", c%d", i);
@@ -138,7 +138,7 @@ Test(hash, reaches_every_case_of_a_wide_switch) {
 }
 
 Test(hash, gets_past_a_long_row_of_early_exits) {
-    struct ra_text text = {0};
+    struct ra_text text = {};
     ra_text_put(&text, "jump -> start\nout:\nret\nstart:\n");
     for (int i = 0; i < 500; i++)
         ra_text_put(&text, "guard r2 -> out\n");
@@ -148,7 +148,7 @@ Test(hash, gets_past_a_long_row_of_early_exits) {
 Test(hash, refuses_an_unfinished_function) {
     struct reading reading = read_text("ret");
     struct ra_hash hash;
-    ra_function_begin(reading.function, "f", NULL, 0);
+    ra_function_begin(reading.function, "f", nullptr, 0);
     cr_expect_eq(ra_hash_function(reading.function, &hash), RA_BAD_INPUT);
     reading_free(&reading);
 }

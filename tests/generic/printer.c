@@ -51,7 +51,7 @@ Test(printer, plain_lines_read_as_they_would_with_a_comment) {
         struct trial trial;
         trial_begin(&trial, seed);
         char *plain = ra_function_text(seed % 2 ? trial.before : trial.after);
-        struct ra_text commented = {0};
+        struct ra_text commented = {};
         for (const char *at = plain; *at; at++)
             ra_text_put(&commented, *at == '\n' ? " //\n" : (char[]){*at, '\0'});
         struct reading readings[] = {read_text(plain), read_text(commented.at)};
@@ -78,12 +78,12 @@ Test(printer, any_name_reads_back_in_any_role) {
         struct ra_place reg = ra_register_named(vocabulary, name);
         struct ra_operand operands[] = {ra_def(reg), ra_use(reg), ra_symbol(name), ra_clobber(reg), ra_target(0)};
         operands[0].reg_class = ra_declare_class(vocabulary, name, &reg, 1);
-        ra_function_begin(function, names[i], NULL, 0);
+        ra_function_begin(function, names[i], nullptr, 0);
         ra_function_block(function, 0, name);
         ra_function_add(function, (struct ra_op_head){.name = name}, &operands[1], 1);
         ra_function_add(function, (struct ra_op_head){.name = name}, operands, RA_COUNT_OF(operands));
         ra_function_block(function, 1, 0);
-        cr_assert_eq(ra_function_finish(function, NULL), RA_OK);
+        cr_assert_eq(ra_function_finish(function, nullptr), RA_OK);
         survives_printing(function);
         ra_function_free(function);
         ra_vocabulary_free(vocabulary);

@@ -4,7 +4,7 @@
 
 static struct tally judge_seeds(uint64_t first, uint64_t count, uint32_t mutants) {
     struct ra_prover *prover = ra_prover_new();
-    struct tally tally = {0};
+    struct tally tally = {};
     for (uint64_t seed = first; seed < first + count; seed++) {
         struct trial trial;
         trial_begin(&trial, seed);

@@ -168,8 +168,9 @@ static enum ra_status note_name(void *context, const char *name, const struct ra
 Test(reader, visits_functions_in_order_until_told_to_stop) {
     static const char text[] = ".function a b<c>\nb0:\nret\n.function last\nb0:\nop\nret\n.function unseen\nret";
     struct reading reading = read_text("ret");
-    struct ra_text seen = {0};
-    cr_expect_eq(ra_read_functions(reading.function, text, strlen(text), NULL, note_name, &seen, NULL), RA_IO_ERROR);
+    struct ra_text seen = {};
+    cr_expect_eq(ra_read_functions(reading.function, text, strlen(text), nullptr, note_name, &seen, nullptr),
+                 RA_IO_ERROR);
     cr_expect_str_eq(ra_text_string(&seen), "a b<c>:1:1 last:4:2 ");
     ra_text_free(&seen);
     reading_free(&reading);

@@ -22,11 +22,11 @@ int main(int count, char **arguments) {
         fputs("usage: soak MUTANTS [FIRST_SEED]\n", stderr);
         return 2;
     }
-    uint64_t mutants = strtoull(arguments[1], NULL, 10);
+    uint64_t mutants = strtoull(arguments[1], nullptr, 10);
     struct ra_prover *prover = ra_prover_new();
-    struct tally tally = {0};
+    struct tally tally = {};
     unsigned failures = 0;
-    for (uint64_t seed = count > 2 ? strtoull(arguments[2], NULL, 10) : 0;
+    for (uint64_t seed = count > 2 ? strtoull(arguments[2], nullptr, 10) : 0;
          tally.mutants < mutants && failures < MOST_FAILURES; seed++) {
         struct trial trial;
         trial_begin(&trial, seed);

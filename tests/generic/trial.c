@@ -62,8 +62,8 @@ const char *trial_judge(struct trial *trial, struct ra_prover *prover, uint32_t 
     if (verdict_on(trial, prover) != RA_CONSISTENT)
         return "the oracle does not accept a correct allocation";
 
-    const char *problem = NULL;
-    struct program mutant = {0};
+    const char *problem = nullptr;
+    struct program mutant = {};
     for (uint32_t i = 0; i < mutants && !source.read_undefined && !problem; i++) {
         build_mutant(trial, &mutant);
         bool differs = hash_of(trial->after).value != source.value;

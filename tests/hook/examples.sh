@@ -38,6 +38,7 @@ script)
     ;;
 cmake)
     cmake --version && clang-22 --version || exit 77
+    cmake --version | awk '{ print "4.4"; print $3; exit }' | sort -CV || exit 77
     cmake -S "$examples/cmake" -B "$work/build" -G Ninja -DCMAKE_C_COMPILER=clang-22 -DRACHECK_PLUGIN="$(realpath "$1")"
     expect 0 '1 function checked' cmake --build "$work/build"
     ;;

@@ -51,8 +51,8 @@ static void find_losses(int times) {
 
 /* RA_RULE_COUNT stands for no finding. */
 static void expect_left(enum ra_rule rule) {
-    struct ra_gaps *gaps = NULL;
-    struct ra_error error = {0};
+    struct ra_gaps *gaps = nullptr;
+    struct ra_error error = {};
     cr_assert_eq(ra_gaps_load(path, &gaps, &error), RA_OK, "%s", error.message);
     cr_assert_eq(ra_gaps_apply(gaps, report), RA_OK);
     cr_expect_eq(report->findings.count, rule != RA_RULE_COUNT);
@@ -93,8 +93,8 @@ Test(gaps, count_the_findings_of_a_function) {
 
 static void expect_written(const char *text) {
     struct ra_source source;
-    cr_assert_eq(ra_gaps_write(path, report, NULL), RA_OK);
-    cr_assert_eq(ra_source_load(&source, path, NULL), RA_OK);
+    cr_assert_eq(ra_gaps_write(path, report, nullptr), RA_OK);
+    cr_assert_eq(ra_source_load(&source, path, nullptr), RA_OK);
     cr_expect_str_eq(source.text, text);
     ra_source_free(&source);
     ra_report_clear(report);
@@ -122,7 +122,7 @@ Test(gaps, a_bad_file_is_refused_by_line_and_never_overwritten) {
                  {"racheck-gaps 1\n" POPCNT "colour: red\n", 7},
                  {"racheck-gaps 1\n" POPCNT POPCNT, 7}};
     for (size_t i = 0; i < RA_COUNT_OF(cases); i++) {
-        struct ra_error error = {0};
+        struct ra_error error = {};
         save(cases[i].text);
         cr_expect_eq(ra_gaps_write(path, report, &error), RA_BAD_INPUT);
         cr_expect_eq(error.line, cases[i].line, "%s", error.message);

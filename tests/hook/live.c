@@ -4,9 +4,9 @@
 /* `wanted` is the live set after each op, with | between. */
 static void expect_live(const char *source, const char *wanted) {
     static struct written function;
-    struct ra_text text = {0}, sets = {0};
+    struct ra_text text = {}, sets = {};
     write_function(&function, source);
-    cr_assert_eq(ra_print_liveness(&text, ra_thumb2_backend(), &function.code, NULL), RA_OK);
+    cr_assert_eq(ra_print_liveness(&text, ra_thumb2_backend(), &function.code, nullptr), RA_OK);
     for (const char *at = text.at; (at = strstr(at, "live:")); at++)
         ra_text_printf(&sets, "%.*s |", (int)strcspn(at + 5, "\n"), at + 5);
     cr_expect_str_eq(ra_text_string(&sets), wanted);

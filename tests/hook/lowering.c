@@ -7,7 +7,7 @@ static void expect(const char *before, const char *after, enum ra_verdict verdic
     write_function(&sides[1], after);
     struct ra_code_checker *checker = ra_code_checker_new(ra_thumb2_backend());
     struct ra_report *report = ra_report_new();
-    struct ra_error error = {0};
+    struct ra_error error = {};
     cr_assert_eq(ra_check_code(checker, &sides[0].code, &sides[1].code, report, &error), RA_OK, "%s", error.message);
     size_t findings = 0, doubts = 0;
     const struct ra_finding *finding = ra_report_findings(report, &findings);
@@ -189,13 +189,13 @@ Test(lowering, without_meaning_only_a_renaming_is_proved) {
                             "l: ldr r3, [r0]; cbz r3, m; str r2, [r1]; m: b l",
                             "l: ldr r3, [r0]; mov r2, r3; cbz r3, m; str r2, [r1]; m: b l"};
     struct ra_backend backend = *ra_thumb2_backend();
-    backend.meaning = NULL;
+    backend.meaning = nullptr;
     struct ra_code_checker *checker = ra_code_checker_new(&backend);
     write_function(&sides[0], "top: ldr %0, [r0]; cbz %0, skip; str %0, [r1]; skip: b top");
     for (size_t i = 0; i < RA_COUNT_OF(afters); i++) {
         struct ra_report *report = ra_report_new();
         write_function(&sides[1], afters[i]);
-        cr_assert_eq(ra_check_code(checker, &sides[0].code, &sides[1].code, report, NULL), RA_OK);
+        cr_assert_eq(ra_check_code(checker, &sides[0].code, &sides[1].code, report, nullptr), RA_OK);
         cr_expect_eq(ra_report_verdict(report), verdicts[i], "%s", afters[i]);
         ra_report_free(report);
     }

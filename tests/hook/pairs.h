@@ -31,18 +31,18 @@ static inline void write_function(struct written *out, const char *source) {
         struct ra_item item = {.kind = text.at[0] == '.' ? RA_ITEM_DATA : RA_ITEM_OP,
                                .text = text.at,
                                .length = text.length,
-                               .uses = has_claim ? claim.at : NULL,
+                               .uses = has_claim ? claim.at : nullptr,
                                .uses_length = claim.length};
-        void *op = NULL;
-        struct ra_error error = {0};
+        void *op = nullptr;
+        struct ra_error error = {};
         if (item.kind == RA_ITEM_OP)
-            cr_assert_neq(backend->parse(NULL, text.at, text.length, &out->ops[count], &op, &error), RA_PARSE_MALFORMED,
-                          "%.*s: %s", RA_QUOTE(text), error.message);
+            cr_assert_neq(backend->parse(nullptr, text.at, text.length, &out->ops[count], &op, &error),
+                          RA_PARSE_MALFORMED, "%.*s: %s", RA_QUOTE(text), error.message);
         item.op = op;
         out->items[count++] = item;
         cr_assert_lt(count + 1, MOST_ITEMS);
     }
-    out->code = (struct ra_code){"f", NULL, 1, out->items, count};
+    out->code = (struct ra_code){"f", nullptr, 1, out->items, count};
 }
 
 #endif

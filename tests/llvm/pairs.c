@@ -15,7 +15,7 @@ struct pair {
 
 /* Instructions end in semicolons. Liveness is not tracked, so that the verifier leaves the judging to racheck. */
 static void put_function(const char *name, const char *body) {
-    struct ra_text text = {0};
+    struct ra_text text = {};
     ra_text_put(&text, "---\nname: f\nstack:\n  - {id: 0, type: spill-slot, size: 8, alignment: 8}\n"
                        "  - {id: 1, type: spill-slot, size: 16, alignment: 16}\n"
                        "constants:\n  - {id: 0, value: '<4 x i32> zeroinitializer', alignment: 16}\n"
@@ -47,17 +47,17 @@ Test(pairs, a_folded_slot_may_commute_only_what_commutes) {
     "MOV64mr " SLOT ", $rdi; $rsi = " name "64rm $rsi, " SLOT FLAGS "; $rax = COPY $rsi; RET64 implicit $rax"
 #define UNFOLDED(name) \
     "%0:gr64 = COPY $rdi; %1:gr64 = COPY $rsi; %0 = " name "64rr %0, %1" FLAGS "; $rax = COPY %0; RET64 implicit $rax"
-    expect_told_apart((struct pair){X86, UNFOLDED("ADD"), FOLDED("ADD"), FOLDED("SUB"), NULL});
+    expect_told_apart((struct pair){X86, UNFOLDED("ADD"), FOLDED("ADD"), FOLDED("SUB"), nullptr});
     expect_told_apart((struct pair){X86, UNFOLDED("SUB"),
                                     "MOV64mr " SLOT ", $rdi; SUB64mr " SLOT ", $rsi" FLAGS "; $rax = MOV64rm " SLOT
                                     "; RET64 implicit $rax",
-                                    FOLDED("SUB"), NULL});
+                                    FOLDED("SUB"), nullptr});
 }
 
 Test(pairs, a_test_folds_into_a_comparison_with_zero) {
 #define COMPARED(with) "MOV32mr " SLOT ", $edi; CMP32mi " SLOT ", " with FLAGS "; RET64 implicit $eflags"
     expect_told_apart((struct pair){X86, "%0:gr32 = COPY $edi; TEST32rr %0, %0" FLAGS "; RET64 implicit $eflags",
-                                    COMPARED("0"), COMPARED("1"), NULL});
+                                    COMPARED("0"), COMPARED("1"), nullptr});
 }
 
 Test(pairs, commuting_a_conditional_move_reverses_its_condition) {
@@ -66,7 +66,7 @@ Test(pairs, commuting_a_conditional_move_reverses_its_condition) {
     expect_told_apart((struct pair){X86,
                                     "%0:gr64 = COPY $rdi; %0 = CMOV64rr %0, $rsi, 4, implicit $eflags; $rax = COPY %0; "
                                     "RET64 implicit $rax",
-                                    MOVED("5"), MOVED("4"), NULL});
+                                    MOVED("5"), MOVED("4"), nullptr});
 }
 
 Test(pairs, commuting_a_predicated_move_reverses_its_predicate) {
@@ -74,7 +74,7 @@ Test(pairs, commuting_a_predicated_move_reverses_its_predicate) {
     expect_told_apart((struct pair){"--triple thumbv7em",
                                     "%0:rgpr = COPY $r0; %0 = t2MOVCCr %0, $r1, 2, $cpsr; $r1 = COPY %0; "
                                     "tBX_RET 14, $noreg, implicit $r1",
-                                    PREDICATED("3"), PREDICATED("2"), NULL});
+                                    PREDICATED("3"), PREDICATED("2"), nullptr});
 }
 
 Test(pairs, commuting_a_fused_multiply_changes_its_opcode) {
@@ -91,10 +91,10 @@ Test(pairs, a_constant_is_the_same_however_it_is_made) {
     expect_told_apart((struct pair){X86,
                                     "undef %0.sub_32bit:gr64_with_sub_8bit = MOV32r0 implicit-def $eflags"
                                     "; $rax = COPY %0; RET64 implicit $rax",
-                                    STORED("MOV64mi32"), STORED("MOV32mi"), NULL});
+                                    STORED("MOV64mi32"), STORED("MOV32mi"), nullptr});
 #define POOLED(entry) "$xmm0 = VPCMPGTDrm $xmm0, $rip, 1, $noreg, %const." entry ", $noreg; RET64 implicit $xmm0"
     expect_told_apart((struct pair){X86, "%0:vr128 = V_SET0; $xmm0 = VPCMPGTDrr $xmm0, %0; RET64 implicit $xmm0",
-                                    POOLED("0"), POOLED("1"), NULL});
+                                    POOLED("0"), POOLED("1"), nullptr});
 }
 
 Test(pairs, a_scalar_load_folds_only_into_a_scalar_op) {
@@ -105,7 +105,7 @@ Test(pairs, a_scalar_load_folds_only_into_a_scalar_op) {
 #define SCALAR_FOLDED(name) "$xmm0 = " name " $xmm0, " POOL ", implicit $mxcsr" LOADED "RET64 implicit $xmm0"
     expect_told_apart((struct pair){X86, SCALAR("VSUBSSrr_Int"), SCALAR_FOLDED("VSUBSSrm_Int"),
                                     SCALAR_FOLDED("VADDSSrm_Int"), "[changed-code]"});
-    expect_told_apart((struct pair){X86, SCALAR("VSUBPSrr"), SCALAR("VSUBPSrr"), SCALAR_FOLDED("VSUBPSrm"), NULL});
+    expect_told_apart((struct pair){X86, SCALAR("VSUBPSrr"), SCALAR("VSUBPSrr"), SCALAR_FOLDED("VSUBPSrm"), nullptr});
 }
 
 Test(pairs, an_inserted_element_is_picked_by_the_folded_address) {
@@ -114,14 +114,14 @@ Test(pairs, an_inserted_element_is_picked_by_the_folded_address) {
     ", $noreg, 16; RET64 implicit $xmm0"
     expect_told_apart((struct pair){X86,
                                     "%0:vr128 = COPY $xmm1; $xmm0 = VINSERTPSrri $xmm0, %0, -48; RET64 implicit $xmm0",
-                                    INSERTED("12"), INSERTED("8"), NULL});
+                                    INSERTED("12"), INSERTED("8"), nullptr});
 }
 
 Test(pairs, a_half_needs_only_two_bytes_of_its_slot) {
 #define HALF(offset) \
     "VMOVSHZmr " SLOT ", $xmm1; $xmm0 = VMOVSHZrm_alt %stack.0, 1, $noreg, " offset ", $noreg; RET64 implicit $xmm0"
     expect_told_apart((struct pair){X86 ",+avx512fp16", "%0:fr16x = COPY $xmm1; $xmm0 = COPY %0; RET64 implicit $xmm0",
-                                    HALF("0"), HALF("2"), NULL});
+                                    HALF("0"), HALF("2"), nullptr});
 }
 
 Test(pairs, a_constant_load_folds_into_a_push) {
@@ -129,13 +129,13 @@ Test(pairs, a_constant_load_folds_into_a_push) {
 #define PUSHED(pool) "PUSH64rmm " pool STACK ", (load (s64) from constant-pool); RET64"
     expect_told_apart(
         (struct pair){X86, "%0:gr64 = MOV64rm " POOL " :: (load (s64) from constant-pool); PUSH64r %0" STACK "; RET64",
-                      PUSHED(POOL), PUSHED("$rip, 1, $noreg, %const.0, $noreg"), NULL});
+                      PUSHED(POOL), PUSHED("$rip, 1, $noreg, %const.0, $noreg"), nullptr});
 }
 
 Test(pairs, a_spill_must_be_as_wide_as_its_value) {
 #define SPILLED(store) store " " WIDE_SLOT ", $xmm1; $xmm0 = VMOVAPSrm " WIDE_SLOT "; RET64 implicit $xmm0"
     expect_told_apart((struct pair){X86, "%0:vr128 = COPY $xmm1; $xmm0 = COPY %0; RET64 implicit $xmm0",
-                                    SPILLED("VMOVAPSmr"), SPILLED("VMOVSDmr"), NULL});
+                                    SPILLED("VMOVAPSmr"), SPILLED("VMOVSDmr"), nullptr});
 }
 
 Test(pairs, zeros_above_pass_through_narrow_copies) {
@@ -145,13 +145,13 @@ Test(pairs, zeros_above_pass_through_narrow_copies) {
                                     "%0:gr32 = MOV32rr $edi; %2:gr32 = COPY %0; %1:gr64 = SUBREG_TO_REG 0, %2, "
                                     "%subreg.sub_32bit; $rax = COPY %1; RET64 implicit $rax",
                                     WIDENED("undef %0.sub_32bit:gr64_with_sub_8bit = MOV32rr $edi"),
-                                    WIDENED("%0:gr64_with_sub_8bit = COPY $rdi"), NULL});
+                                    WIDENED("%0:gr64_with_sub_8bit = COPY $rdi"), nullptr});
 }
 
 Test(pairs, a_narrow_copy_does_not_carry_the_bytes_above) {
 #define COPIED(copy) "%0:fpr128 = COPY $q1; " copy "; $q0 = COPY %1; RET_ReallyLR implicit $q0"
     expect_told_apart((struct pair){AARCH64, COPIED("%1:fpr128 = COPY %0"), COPIED("%1:fpr128 = COPY %0"),
-                                    COPIED("undef %1.dsub:fpr128 = COPY %0.dsub"), NULL});
+                                    COPIED("undef %1.dsub:fpr128 = COPY %0.dsub"), nullptr});
 }
 
 Test(pairs, a_call_keeps_only_the_low_half_of_a_vector_register) {
@@ -159,19 +159,19 @@ Test(pairs, a_call_keeps_only_the_low_half_of_a_vector_register) {
     expect_told_apart((struct pair){AARCH64, "%0:fpr128 = COPY $q1; " CALL "$q0 = COPY %0; RET_ReallyLR implicit $q0",
                                     "STRQui $q1, %stack.1, 0; " CALL
                                     "$q0 = LDRQui %stack.1, 0; RET_ReallyLR implicit $q0",
-                                    "$q8 = COPY $q1; " CALL "$q0 = COPY $q8; RET_ReallyLR implicit $q0", NULL});
+                                    "$q8 = COPY $q1; " CALL "$q0 = COPY $q8; RET_ReallyLR implicit $q0", nullptr});
     expect_told_apart((struct pair){AARCH64, "%0:fpr64 = COPY $d1; " CALL "$d0 = COPY %0; RET_ReallyLR implicit $d0",
                                     "$d8 = COPY $d1; " CALL "$d0 = COPY $d8; RET_ReallyLR implicit $d0",
-                                    "$d16 = COPY $d1; " CALL "$d0 = COPY $d16; RET_ReallyLR implicit $d0", NULL});
+                                    "$d16 = COPY $d1; " CALL "$d0 = COPY $d16; RET_ReallyLR implicit $d0", nullptr});
 }
 
 Test(pairs, lanes_of_a_tuple_keep_their_order) {
 #define LANES(a, b) "undef %0.dsub" a ":dd = COPY $d4; %0.dsub" b ":dd = COPY $d5; ST1Twov8b %0, $x0; RET_ReallyLR"
     expect_told_apart((struct pair){AARCH64, LANES("0", "1"), "ST1Twov8b $d4_d5, $x0; RET_ReallyLR",
-                                    "$d6 = COPY $d4; ST1Twov8b $d5_d6, $x0; RET_ReallyLR", NULL});
+                                    "$d6 = COPY $d4; ST1Twov8b $d5_d6, $x0; RET_ReallyLR", nullptr});
 #define APART(a, b) \
     "undef %0.dsub" a ":qq = COPY $d4; %0.dsub" b ":qq = COPY $d5; ST1Twov8b %0.dsub_dsub1, $x0; RET_ReallyLR"
-    expect_told_apart((struct pair){AARCH64, LANES("0", "1"), APART("", "1"), APART("1", ""), NULL});
+    expect_told_apart((struct pair){AARCH64, LANES("0", "1"), APART("", "1"), APART("1", ""), nullptr});
 }
 
 Test(pairs, a_load_may_not_move_past_a_store) {
@@ -179,13 +179,13 @@ Test(pairs, a_load_may_not_move_past_a_store) {
 #define STORE "STRXui $x1, $x0, 0 :: (store (s64)); "
     expect_told_apart((struct pair){AARCH64, LOAD STORE "RET_ReallyLR implicit $x2",
                                     LOAD LOAD STORE "RET_ReallyLR implicit $x2", STORE LOAD "RET_ReallyLR implicit $x2",
-                                    NULL});
+                                    nullptr});
 }
 
 Test(pairs, a_reserved_register_is_not_to_be_handed_out) {
 #define THROUGH(reg) reg " = COPY $x1; $x0 = COPY " reg "; RET_ReallyLR implicit $x0"
-    expect_told_apart(
-        (struct pair){AARCH64 " --features +reserve-x18", THROUGH("%0:gpr64"), THROUGH("$x17"), THROUGH("$x18"), NULL});
+    expect_told_apart((struct pair){AARCH64 " --features +reserve-x18", THROUGH("%0:gpr64"), THROUGH("$x17"),
+                                    THROUGH("$x18"), nullptr});
 }
 
 Test(pairs, an_early_def_may_not_land_on_a_use) {
@@ -198,14 +198,14 @@ Test(pairs, an_extension_folds_into_the_matching_load) {
 #define EXTENDED(load) "SD $x11, %stack.0, 0; $x10 = " load " %stack.0, 0; PseudoRET implicit $x10"
     expect_told_apart((struct pair){"--triple riscv64",
                                     "%0:gpr = COPY $x11; $x10 = ADDIW %0, 0; PseudoRET implicit $x10", EXTENDED("LW"),
-                                    EXTENDED("LWU"), NULL});
+                                    EXTENDED("LWU"), nullptr});
 }
 
 Test(pairs, a_move_of_a_first_element_folds_into_a_load) {
 #define ELEMENT(load) "VS1R_V $v8, %stack.1; $x10 = " load " %stack.1, 0; PseudoRET implicit $x10"
     expect_told_apart((struct pair){"--triple riscv64 --features +v",
                                     "%0:vr = COPY $v8; $x10 = PseudoVMV_X_S %0, 4; PseudoRET implicit $x10",
-                                    ELEMENT("LH"), ELEMENT("LB"), NULL});
+                                    ELEMENT("LH"), ELEMENT("LB"), nullptr});
 }
 
 Test(pairs, a_simplified_instruction_is_neither_a_pass_nor_a_fault) {
@@ -229,7 +229,7 @@ Test(pairs, unwinding_leaves_at_the_call_and_enters_at_the_label) {
     expect_told_apart((struct pair){
         AARCH64, INVOKE("%0:gpr64 = COPY $x19; ", "", "EH_LABEL <mcsymbol c>; $x2 = COPY %0"),
         INVOKE("STRXui $x19, %stack.0, 0; ", "", "EH_LABEL <mcsymbol c>; $x2 = LDRXui %stack.0, 0"),
-        INVOKE("", "STRXui $x19, %stack.0, 0; ", "EH_LABEL <mcsymbol c>; $x2 = LDRXui %stack.0, 0"), NULL});
+        INVOKE("", "STRXui $x19, %stack.0, 0; ", "EH_LABEL <mcsymbol c>; $x2 = LDRXui %stack.0, 0"), nullptr});
 }
 
 Test(pairs, asm_goto_leaves_in_mid_block) {
@@ -237,7 +237,7 @@ Test(pairs, asm_goto_leaves_in_mid_block) {
     "successors: %bb.1, %bb.2; " early "INLINEASM_BR &\"\", 1, 13, %bb.2; " late \
     "B %bb.1;bb.1:; RET_ReallyLR;bb.2 (inlineasm-br-indirect-target):; $x2 = COPY " use "; RET_ReallyLR implicit $x2"
     expect_told_apart((struct pair){AARCH64, GOTO("%0:gpr64 = COPY $x1; ", "", "%0"),
-                                    GOTO("$x9 = COPY $x1; ", "", "$x9"), GOTO("", "$x9 = COPY $x1; ", "$x9"), NULL});
+                                    GOTO("$x9 = COPY $x1; ", "", "$x9"), GOTO("", "$x9 = COPY $x1; ", "$x9"), nullptr});
 }
 
 Test(pairs, a_use_of_a_slot_that_is_not_modelled_is_no_pass) {

@@ -12,9 +12,9 @@ static void expect_plan(const char *pipeline, const char *expected) {
     char *words = strdup(pipeline);
     struct mir_pass passes[64];
     size_t count = 0;
-    for (char *word = strtok(words, " "); word; word = strtok(NULL, " "))
+    for (char *word = strtok(words, " "); word; word = strtok(nullptr, " "))
         passes[count++] = (struct mir_pass){word, word[0] == '|', word[0] == '('};
-    struct ra_text plan = {0};
+    struct ra_text plan = {};
     for (size_t i = 0; i < count; i++) {
         if (!passes[i].is_probe)
             continue;

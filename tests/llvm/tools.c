@@ -7,7 +7,7 @@
 
 static void put_pressure(void) {
     enum { VALUES = 34 };
-    struct ra_text text = {0};
+    struct ra_text text = {};
     ra_text_put(&text, "declare i64 @g(i64)\ndefine i64 @f(ptr %p, i64 %n) {\nentry:\n");
     for (int i = 1; i <= VALUES; i++)
         ra_text_printf(&text, "  %%v%d = load volatile i64, ptr %%p\n", i);
@@ -50,7 +50,7 @@ void tools_enter(void) {
 }
 
 const struct outcome *expect_run(int status, const char *text, const char *format, ...) {
-    struct ra_text command = {0};
+    struct ra_text command = {};
     va_list arguments;
     va_start(arguments, format);
     ra_text_vprintf(&command, format, arguments);

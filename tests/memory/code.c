@@ -26,7 +26,7 @@ static void parse_side(struct side *side, const char *text) {
         length = strcspn(text, ";:");
         size_t index = side->code.count++;
         struct ra_error error;
-        void *op = NULL;
+        void *op = nullptr;
         if (text[length] == ';')
             thumb2->parse(thumb2->context, text, length, &side->ops[index], &op, &error);
         side->items[index] = (struct ra_item){
@@ -38,28 +38,28 @@ static enum ra_status check_code(const void *input, struct ra_report *report) {
     const struct side *sides = input;
     struct ra_code_checker *checker = ra_code_checker_new(ra_thumb2_backend());
     enum ra_status status =
-        checker ? ra_check_code(checker, &sides[0].code, &sides[1].code, report, NULL) : RA_NO_MEMORY;
+        checker ? ra_check_code(checker, &sides[0].code, &sides[1].code, report, nullptr) : RA_NO_MEMORY;
     if (checker && may_try_again(status, report))
-        status = ra_check_code(checker, &sides[0].code, &sides[1].code, report, NULL);
+        status = ra_check_code(checker, &sides[0].code, &sides[1].code, report, nullptr);
     ra_code_checker_free(checker);
     return status;
 }
 
 static enum ra_status pass_through(struct ra_hook *hook, const struct side *sides, struct ra_report *report) {
-    struct ra_pass *pass = NULL;
-    enum ra_status status = ra_hook_before(hook, &sides[0].code, &pass, NULL);
+    struct ra_pass *pass = nullptr;
+    enum ra_status status = ra_hook_before(hook, &sides[0].code, &pass, nullptr);
     ra_hook_abandon(pass);
     if (status == RA_OK)
-        status = ra_hook_before(hook, &sides[0].code, &pass, NULL);
-    return status == RA_OK ? ra_hook_after(pass, &sides[1].code, report, NULL) : status;
+        status = ra_hook_before(hook, &sides[0].code, &pass, nullptr);
+    return status == RA_OK ? ra_hook_after(pass, &sides[1].code, report, nullptr) : status;
 }
 
 static char dump_folder[] = "/dev/shm/racheck-dumps-XXXXXX"; /* in memory, as each file waits for the disk */
 
 static enum ra_status run_hook(const void *sides, struct ra_report *report) {
     struct ra_hook_options options = {.enabled = true, .gaps_file = "/dev/null", .dump_folder = dump_folder};
-    struct ra_hook *hook = NULL;
-    enum ra_status status = ra_hook_new(ra_thumb2_backend(), &options, &hook, NULL);
+    struct ra_hook *hook = nullptr;
+    enum ra_status status = ra_hook_new(ra_thumb2_backend(), &options, &hook, nullptr);
     if (status == RA_OK)
         status = pass_through(hook, sides, report);
     if (hook && may_try_again(status, report))
@@ -89,8 +89,7 @@ Test(code, a_checker) {
     survive_each_verdict(check_code);
 }
 
-static int remove_entry(const char *path, const struct stat *about, int type, struct FTW *position) {
-    (void)about, (void)type, (void)position;
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
     return remove(path);
 }
 

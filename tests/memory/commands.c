@@ -27,7 +27,7 @@ static enum ra_status invoke(const void *input, struct ra_report *report) {
     enum ra_status status = invocation.command(&run);
     /* What would be printed must come out the same too. */
     if (status == RA_OK && run.out.length)
-        ra_report_add_unchecked(report, RA_ORACLE_SENTINEL, &(struct ra_site){0}, "%s", run.out.at);
+        ra_report_add_unchecked(report, RA_ORACLE_SENTINEL, &(struct ra_site){}, "%s", run.out.at);
     if (status == RA_OK && (run.out.failed || run.warnings.failed || report->failed))
         status = RA_NO_MEMORY;
     ra_text_free(&run.out);

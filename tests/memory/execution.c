@@ -8,7 +8,7 @@
 #include <string.h>
 
 static enum ra_status execute_claims(const void *text, struct ra_report *report) {
-    return ra_execute_claims(text, strlen(text), "a.ops", 1, report, NULL);
+    return ra_execute_claims(text, strlen(text), "a.ops", 1, report, nullptr);
 }
 
 Test(execution, claims) {
@@ -21,16 +21,15 @@ static bool first_case(void *context, uint32_t index, struct ra_case *out) {
 }
 
 /* Whatever the op, it is a `nop`. */
-static size_t encode_nop(void *context, const void *op, uint8_t *bytes, size_t capacity) {
+static size_t encode_nop(void *, const void *, uint8_t *bytes, size_t capacity) {
     static const uint8_t nop[] = {0x00, 0xbf};
-    (void)context, (void)op;
     if (capacity >= sizeof nop)
         memcpy(bytes, nop, sizeof nop);
     return sizeof nop;
 }
 
 static enum ra_status execute_tables(const void *backend, struct ra_report *report) {
-    return ra_execute_tables(backend, 1, report, NULL);
+    return ra_execute_tables(backend, 1, report, nullptr);
 }
 
 static enum ra_status execute_op(const void *input, struct ra_report *report) {
@@ -38,7 +37,7 @@ static enum ra_status execute_op(const void *input, struct ra_report *report) {
     struct ra_case first;
     struct t2_op op;
     first_case(backend->context, 0, &first);
-    return ra_execute_ops(backend, backend->build(backend->context, &first, &op), 1, sizeof op, 1, report, NULL);
+    return ra_execute_ops(backend, backend->build(backend->context, &first, &op), 1, sizeof op, 1, report, nullptr);
 }
 
 Test(execution, a_backend_with_a_wrong_encoder) {

@@ -25,7 +25,7 @@ static bool refuses(void) {
 }
 
 static void *counted(void *block) {
-    heap.live += block != NULL;
+    heap.live += block != nullptr;
     return block;
 }
 
@@ -33,7 +33,7 @@ static void *counted(void *block) {
 #define WRAP(name, parameters, arguments) \
     void *__real_##name parameters; \
     void *__wrap_##name parameters { \
-        return refuses() ? NULL : counted(__real_##name arguments); \
+        return refuses() ? nullptr : counted(__real_##name arguments); \
     }
 
 WRAP(malloc, (size_t size), (size))
@@ -45,13 +45,13 @@ WRAP(strndup, (const char *text, size_t length), (text, length))
 void *__real_realloc(void *block, size_t size);
 void *__wrap_realloc(void *block, size_t size) {
     if (refuses())
-        return NULL;
-    return block ? __real_realloc(block, size) : counted(__real_realloc(NULL, size));
+        return nullptr;
+    return block ? __real_realloc(block, size) : counted(__real_realloc(nullptr, size));
 }
 
 void __real_free(void *block);
 void __wrap_free(void *block) {
-    heap.live -= block != NULL;
+    heap.live -= block != nullptr;
     __real_free(block);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
@@ -81,10 +81,10 @@ static struct outcome attempt(work_fn *work, const void *input, size_t first_fai
     heap.last_failure = 0;
     if (outcome.status == RA_OK) {
         outcome.verdict = ra_report_verdict(report);
-        outcome.text = ra_format_report(report, NULL);
+        outcome.text = ra_format_report(report, nullptr);
     }
     ra_report_free(report);
-    if (heap.live != live + (outcome.text != NULL))
+    if (heap.live != live + (outcome.text != nullptr))
         cr_assert_fail("memory leaks when allocations %zu to %zu fail", first_failure, last_failure);
     return outcome;
 }
@@ -99,7 +99,7 @@ static void compare(struct outcome outcome, const char *expected, size_t failure
 
 void survive(work_fn *work, const void *input, enum ra_verdict expected) {
     if (!heap.made)
-        heap.made = mmap(NULL, sizeof *heap.made, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        heap.made = mmap(nullptr, sizeof *heap.made, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     cr_assert_neq(heap.made, MAP_FAILED);
     struct outcome whole = attempt(work, input, 0, 0);
     cr_assert_eq(whole.status, RA_OK, "%s", ra_status_text(whole.status));

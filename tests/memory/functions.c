@@ -28,9 +28,9 @@ static enum ra_status describe(void *report, const char *name, const struct ra_f
 
 static enum ra_status read_and_describe(const void *text, struct ra_report *report) {
     struct ra_vocabulary *vocabulary = ra_vocabulary_new();
-    struct ra_function *function = vocabulary ? ra_function_new(vocabulary) : NULL;
+    struct ra_function *function = vocabulary ? ra_function_new(vocabulary) : nullptr;
     enum ra_status status =
-        function ? ra_read_functions(function, text, strlen(text), "f.ops", describe, report, NULL) : RA_NO_MEMORY;
+        function ? ra_read_functions(function, text, strlen(text), "f.ops", describe, report, nullptr) : RA_NO_MEMORY;
     ra_function_free(function);
     ra_vocabulary_free(vocabulary);
     return status;
@@ -48,12 +48,12 @@ static enum ra_status prove(struct ra_function *const sides[2], struct ra_report
 static enum ra_status read_and_prove(const void *input, struct ra_report *report) {
     const struct texts *texts = input;
     struct ra_vocabulary *vocabulary = ra_vocabulary_new();
-    struct ra_function *sides[2] = {0};
+    struct ra_function *sides[2] = {};
     enum ra_status status = vocabulary ? RA_OK : RA_NO_MEMORY;
     for (int i = 0; i < 2 && status == RA_OK; i++) {
         const char *text = texts->sides[i];
         sides[i] = ra_function_new(vocabulary);
-        status = sides[i] ? ra_read_function(sides[i], text, strlen(text), "f.ops", NULL) : RA_NO_MEMORY;
+        status = sides[i] ? ra_read_function(sides[i], text, strlen(text), "f.ops", nullptr) : RA_NO_MEMORY;
     }
     if (status == RA_OK)
         status = prove(sides, report);
@@ -69,8 +69,8 @@ static enum ra_status prove_trial(const void *input, struct ra_report *report) {
 }
 
 static enum ra_verdict verdict_on(const struct trial *trial) {
-    struct ra_report report = {0};
-    cr_assert_eq(ra_check_allocation(NULL, trial->before, trial->after, &report), RA_OK);
+    struct ra_report report = {};
+    cr_assert_eq(ra_check_allocation(nullptr, trial->before, trial->after, &report), RA_OK);
     enum ra_verdict verdict = ra_report_verdict(&report);
     ra_report_clear(&report);
     return verdict;

@@ -15,9 +15,10 @@ static enum ra_status add_results(struct ra_report *report, const char *measured
     ra_report_add_subject(report, RA_ORACLE_EXECUTION, site.op);
     ra_report_add_subject(report, RA_ORACLE_ALLOCATION, "g");
     ra_report_add(report,
-                  &(struct ra_finding){RA_RULE_HIDDEN_WRITE, site, "r11", NULL, "writes r11", measured, NULL, 0});
+                  &(struct ra_finding){RA_RULE_HIDDEN_WRITE, site, "r11", nullptr, "writes r11", measured, nullptr, 0});
     ra_report_note(report, "b.s", 2, "a note");
-    ra_report_add(report, &(struct ra_finding){RA_RULE_WRONG_VALUE, site, "r1", "greedy", "loses r1", "r1", NULL, 0});
+    ra_report_add(report,
+                  &(struct ra_finding){RA_RULE_WRONG_VALUE, site, "r1", "greedy", "loses r1", "r1", nullptr, 0});
     report->counts.ops_checked++;
     return ra_report_status(report);
 }
@@ -26,13 +27,13 @@ static enum ra_status add_results(struct ra_report *report, const char *measured
 static enum ra_status keep(struct ra_report *report, char *text) {
     if (!text)
         return RA_NO_MEMORY;
-    ra_report_add_unchecked(report, RA_ORACLE_SENTINEL, &(struct ra_site){0}, "%s", text);
+    ra_report_add_unchecked(report, RA_ORACLE_SENTINEL, &(struct ra_site){}, "%s", text);
     free(text);
     return ra_report_status(report);
 }
 
 static enum ra_status merge_and_format(const void *style, struct ra_report *report) {
-    struct ra_report other = {0};
+    struct ra_report other = {};
     enum ra_status status = add_results(report, "one");
     if (status == RA_OK)
         status = add_results(&other, "two");
@@ -51,7 +52,7 @@ static enum ra_status merge_and_format(const void *style, struct ra_report *repo
 }
 
 Test(reports, merging_and_formatting) {
-    survive(merge_and_format, NULL, RA_FAULTY);
+    survive(merge_and_format, nullptr, RA_FAULTY);
     survive(merge_and_format, &(struct ra_style){.colour = true, .limit = 1}, RA_FAULTY);
 }
 
@@ -75,10 +76,10 @@ static bool restore_gaps_file(void) {
 }
 
 static enum ra_status apply_gaps(const void *measured, struct ra_report *report) {
-    struct ra_gaps *gaps = NULL;
+    struct ra_gaps *gaps = nullptr;
     enum ra_status status = restore_gaps_file() ? add_results(report, measured) : RA_IO_ERROR;
     if (status == RA_OK)
-        status = ra_gaps_load(gaps_path, &gaps, NULL);
+        status = ra_gaps_load(gaps_path, &gaps, nullptr);
     if (status == RA_OK)
         status = ra_gaps_apply(gaps, report);
     ra_gaps_free(gaps);
@@ -86,7 +87,7 @@ static enum ra_status apply_gaps(const void *measured, struct ra_report *report)
 }
 
 static bool gaps_file_is_untouched(void) {
-    char text[sizeof old_gaps + 1] = {0};
+    char text[sizeof old_gaps + 1] = {};
     FILE *file = fopen(gaps_path, "r");
     bool is_same = file && fread(text, 1, sizeof old_gaps, file) && strcmp(text, old_gaps) == 0;
     return file && fclose(file) == 0 && is_same;
@@ -95,11 +96,11 @@ static bool gaps_file_is_untouched(void) {
 static enum ra_status write_gaps(const void *measured, struct ra_report *report) {
     enum ra_status status = restore_gaps_file() ? add_results(report, measured) : RA_IO_ERROR;
     if (status == RA_OK)
-        status = ra_gaps_write(gaps_path, report, NULL);
+        status = ra_gaps_write(gaps_path, report, nullptr);
     if (status != RA_OK)
         return gaps_file_is_untouched() ? status : RA_IO_ERROR;
     struct ra_source written;
-    status = ra_source_load(&written, gaps_path, NULL);
+    status = ra_source_load(&written, gaps_path, nullptr);
     return status == RA_OK ? keep(report, written.text) : status;
 }
 

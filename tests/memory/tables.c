@@ -38,22 +38,22 @@ static void parse_ops(const struct ra_backend *backend, struct t2_op ops[OP_COUN
 }
 
 static enum ra_status check_tables(const void *backend, struct ra_report *report) {
-    return ra_check_tables(backend, report, NULL);
+    return ra_check_tables(backend, report, nullptr);
 }
 
 static enum ra_status check_ops(const void *backend, struct ra_report *report) {
     struct t2_op ops[OP_COUNT];
     parse_ops(backend, ops);
-    return ra_check_ops(backend, ops, OP_COUNT, sizeof *ops, report, NULL);
+    return ra_check_ops(backend, ops, OP_COUNT, sizeof *ops, report, nullptr);
 }
 
 static enum ra_status check_with(struct ra_op_checker *checker, const struct t2_op *ops, struct ra_report *report) {
     enum ra_status status = RA_OK;
     for (size_t i = 0; i < OP_COUNT && status == RA_OK; i++) {
-        struct ra_site site = {"a.s", (uint32_t)i + 1, "f", NULL};
-        status = ra_check_op(checker, &ops[i], texts[i], strlen(texts[i]), &site, report, NULL);
+        struct ra_site site = {"a.s", (uint32_t)i + 1, "f", nullptr};
+        status = ra_check_op(checker, &ops[i], texts[i], strlen(texts[i]), &site, report, nullptr);
         if (status == RA_OK)
-            status = ra_check_op_roles(checker, &ops[i], &site, report, NULL);
+            status = ra_check_op_roles(checker, &ops[i], &site, report, nullptr);
     }
     return status;
 }
@@ -62,8 +62,8 @@ static enum ra_status check_with(struct ra_op_checker *checker, const struct t2_
 static enum ra_status check_one_by_one(const void *backend, struct ra_report *report) {
     struct t2_op ops[OP_COUNT];
     parse_ops(backend, ops);
-    struct ra_op_checker *checker = NULL;
-    enum ra_status status = ra_op_checker_new(backend, &checker, NULL);
+    struct ra_op_checker *checker = nullptr;
+    enum ra_status status = ra_op_checker_new(backend, &checker, nullptr);
     if (status == RA_OK)
         status = check_with(checker, ops, report);
     if (checker && may_try_again(status, report))

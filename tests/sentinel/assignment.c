@@ -58,7 +58,7 @@ static enum ra_status try_random_wishes(void *context, const struct ra_visit *vi
 
 static void expect_legal_assignments(const struct ra_backend *backend) {
     struct run run = {backend, ra_assigner_new(backend), ra_op_scratch_new(backend), 88172645463325252U, 0};
-    cr_expect_eq(ra_catalogue_walk(backend, NULL, try_random_wishes, &run, NULL), RA_OK);
+    cr_expect_eq(ra_catalogue_walk(backend, nullptr, try_random_wishes, &run, nullptr), RA_OK);
     cr_expect_gt(run.granted, 400);
     ra_assigner_free(run.assigner);
     free(run.scratch);

@@ -28,23 +28,23 @@ TestSuite(linked, .init = set_up, .fini = tear_down);
 
 static struct ra_report *check_tables(const struct ra_backend *backend) {
     struct ra_report *report = ra_report_new();
-    struct ra_error error = {0};
+    struct ra_error error = {};
     cr_assert_eq(ra_check_tables(backend, report, &error), RA_OK, "%s", error.message);
     return report;
 }
 
 static struct ra_report *check_listed(struct toy_op op) {
     struct ra_report *report = ra_report_new();
-    cr_assert_eq(ra_check_ops(&toy->backend, &op, 1, sizeof op, report, NULL), RA_OK);
+    cr_assert_eq(ra_check_ops(&toy->backend, &op, 1, sizeof op, report, nullptr), RA_OK);
     return report;
 }
 
 static struct ra_report *check_single(const struct ra_backend *backend, const void *op, bool roles_only) {
     struct ra_report *report = ra_report_new();
     struct ra_op_checker *checker;
-    cr_assert_eq(ra_op_checker_new(backend, &checker, NULL), RA_OK);
-    cr_assert_eq(roles_only ? ra_check_op_roles(checker, op, NULL, report, NULL)
-                            : ra_check_op(checker, op, NULL, 0, NULL, report, NULL),
+    cr_assert_eq(ra_op_checker_new(backend, &checker, nullptr), RA_OK);
+    cr_assert_eq(roles_only ? ra_check_op_roles(checker, op, nullptr, report, nullptr)
+                            : ra_check_op(checker, op, nullptr, 0, nullptr, report, nullptr),
                  RA_OK);
     ra_op_checker_free(checker);
     return report;
@@ -52,7 +52,7 @@ static struct ra_report *check_single(const struct ra_backend *backend, const vo
 
 static void expect_refusal(const char *cause) {
     struct ra_report *report = ra_report_new();
-    struct ra_error error = {0};
+    struct ra_error error = {};
     cr_expect_eq(ra_check_tables(&toy->backend, report, &error), RA_BAD_BACKEND, "%s", cause);
     cr_expect_not_null(strstr(error.message, cause), "%s", error.message);
     ra_report_free(report);
@@ -125,10 +125,10 @@ static struct ra_report *check_mutant(enum toy_opcode opcode, struct fault_plan 
     mutant_init(mutant, &toy->backend);
     mutant_select(mutant, opcode * TOY_SHAPES);
     mutant->plan = plan;
-    const void *op = mutant->backend.build(mutant, &mutant->faulty, NULL);
-    struct ra_report *report = way == BY_ARRAY ? ra_report_new() : NULL;
+    const void *op = mutant->backend.build(mutant, &mutant->faulty, nullptr);
+    struct ra_report *report = way == BY_ARRAY ? ra_report_new() : nullptr;
     if (way == BY_ARRAY)
-        cr_assert_eq(ra_check_ops(&mutant->backend, (const void *)&op, 1, 0, report, NULL), RA_OK);
+        cr_assert_eq(ra_check_ops(&mutant->backend, (const void *)&op, 1, 0, report, nullptr), RA_OK);
     else
         report =
             way == BY_TABLES ? check_tables(&mutant->backend) : check_single(&mutant->backend, op, way == BY_ROLES);
@@ -212,8 +212,7 @@ Test(linked, a_fault_on_high_registers_alone_is_found) {
     expect_one_finding(check_tables(&toy->backend), RA_RULE_OP_CHANGED, "r7");
 }
 
-static bool only_add_is_modelled(void *context, uint32_t opcode) {
-    (void)context;
+static bool only_add_is_modelled(void *, uint32_t opcode) {
     return opcode == TOY_ADD;
 }
 
@@ -233,10 +232,10 @@ Test(linked, a_repeat_is_counted_but_checked_once) {
     struct ra_report *report = ra_report_new();
     struct ra_op_checker *checker;
     report->wants_subjects = true;
-    cr_assert_eq(ra_op_checker_new(&toy->backend, &checker, NULL), RA_OK);
-    cr_assert_eq(ra_check_op(checker, &add, NULL, 0, NULL, report, NULL), RA_OK);
+    cr_assert_eq(ra_op_checker_new(&toy->backend, &checker, nullptr), RA_OK);
+    cr_assert_eq(ra_check_op(checker, &add, nullptr, 0, nullptr, report, nullptr), RA_OK);
     uint64_t calls = toy->calls;
-    cr_assert_eq(ra_check_op(checker, &add, NULL, 0, NULL, report, NULL), RA_OK);
+    cr_assert_eq(ra_check_op(checker, &add, nullptr, 0, nullptr, report, nullptr), RA_OK);
     cr_expect_eq(toy->calls, calls);
     cr_expect_eq(report->counts.ops_checked, 2);
     cr_expect_str_eq(report->subjects.at[0].name, "add x0, x1, x2, #0");
@@ -244,7 +243,7 @@ Test(linked, a_repeat_is_counted_but_checked_once) {
     toy->backend.rewrite_op = rewrite_twice_over;
     for (uint32_t line = 1; line <= 2; line++) {
         struct ra_site site = {.file = "a.s", .line = line};
-        cr_assert_eq(ra_check_op(checker, &(struct toy_op){TOY_ADDI, 0, 2, {0, 1}}, "addi", 4, &site, report, NULL),
+        cr_assert_eq(ra_check_op(checker, &(struct toy_op){TOY_ADDI, 0, 2, {0, 1}}, "addi", 4, &site, report, nullptr),
                      RA_OK);
         cr_assert_eq(report->findings.count, line);
         cr_expect_eq(report->findings.at[line - 1].site.line, line);
@@ -267,10 +266,10 @@ static void remember(void *context, uint32_t done, uint32_t total, const char *w
 }
 
 Test(linked, a_watcher_knows_each_op_before_the_tables_do) {
-    struct ra_text seen = {0};
+    struct ra_text seen = {};
     struct ra_report *report = ra_report_new();
     struct ra_tables_extras extras = {.watch = &(struct ra_watch){remember, &seen}};
-    cr_assert_eq(ra_sentinel_tables(&toy->backend, &extras, report, NULL), RA_OK);
+    cr_assert_eq(ra_sentinel_tables(&toy->backend, &extras, report, nullptr), RA_OK);
     cr_expect_str_eq(seen.at, "32 the catalogue;32 case 2 (add);32 add x0, x1, x2, #0;");
     ra_text_free(&seen);
     expect_consistent(report);
@@ -303,12 +302,12 @@ Test(linked, nonsense_from_a_callback_is_an_error) {
     for (nonsense = 0; nonsense < NONSENSE_COUNT; nonsense++) {
         toy->backend.reg_effect = nonsense_effect;
         expect_refusal(effects[nonsense]);
-        toy->backend.catalogue = nonsense < RA_COUNT_OF(catalogues) ? nonsense_catalogue : NULL;
+        toy->backend.catalogue = nonsense < RA_COUNT_OF(catalogues) ? nonsense_catalogue : nullptr;
         expect_refusal(nonsense < RA_COUNT_OF(catalogues) ? catalogues[nonsense] : "no catalogue");
     }
     toy->backend.version++;
     expect_refusal("version");
-    toy->backend.rewrite_op = NULL;
+    toy->backend.rewrite_op = nullptr;
     expect_refusal("no rewrite_op");
     toy->backend.register_count = 2;
     expect_refusal("class 0");
@@ -339,7 +338,7 @@ static void *erratic_rewrite(void *context, const void *opaque, const struct ra_
     struct toy_op *op = honest.rewrite_op(context, opaque, uses, defs, scratch);
     if (op && !roll(20))
         op->regs[roll(TOY_MAX_OPERANDS)] = roll(2) ? roll(40) : UINT32_MAX;
-    return roll(40) ? op : (roll(2) ? NULL : (void *)opaque);
+    return roll(40) ? op : (roll(2) ? nullptr : (void *)opaque);
 }
 
 static size_t boastful_print(void *context, const void *op, char *text, size_t capacity) {

@@ -18,9 +18,9 @@ static const void *unwrap(const void *op) {
 static void *wrap(struct wrapped *wrapped, void *inner) {
     if (!inner) {
         free(wrapped);
-        return NULL;
+        return nullptr;
     }
-    wrapped->heap = inner == wrapped->storage ? NULL : inner;
+    wrapped->heap = inner == wrapped->storage ? nullptr : inner;
     return wrapped;
 }
 
@@ -33,7 +33,7 @@ static struct wrapped *new_wrapped(const struct mutant *mutant) {
 
 static void free_op(void *context, void *op) {
     const struct mutant *mutant = context;
-    ra_op_release(mutant->inner, ((struct wrapped *)op)->heap, NULL);
+    ra_op_release(mutant->inner, ((struct wrapped *)op)->heap, nullptr);
     free(op);
 }
 
@@ -103,9 +103,7 @@ static bool bend(struct mutant *mutant, enum mutation kind, const struct ra_effe
     return true;
 }
 
-static void *rewrite_op(void *context, const void *op, const struct ra_map *uses, const struct ra_map *defs,
-                        void *scratch) {
-    (void)scratch;
+static void *rewrite_op(void *context, const void *op, const struct ra_map *uses, const struct ra_map *defs, void *) {
     struct mutant *mutant = context;
     const struct ra_backend *inner = mutant->inner;
     const struct ra_map *const given[RA_SIDES] = {[RA_USES] = uses, [RA_DEFS] = defs};
@@ -120,7 +118,7 @@ static void *rewrite_op(void *context, const void *op, const struct ra_map *uses
     struct wrapped *result = new_wrapped(mutant);
     result->faulty = ((const struct wrapped *)op)->faulty;
     result->immediate = ((const struct wrapped *)op)->immediate ^ (kind == MUTATION_ALTERS_IMMEDIATE);
-    void *renamed = accepts ? ra_maps_rewrite(&mutant->maps, inner, unwrap(op), result->storage) : NULL;
+    void *renamed = accepts ? ra_maps_rewrite(&mutant->maps, inner, unwrap(op), result->storage) : nullptr;
     ra_maps_restore(&mutant->maps);
     return wrap(result, renamed);
 }
@@ -130,8 +128,7 @@ static bool catalogue(void *context, uint32_t index, struct ra_case *out) {
     return index < mutant->case_count && mutant->inner->catalogue(mutant->inner->context, mutant->cases[index], out);
 }
 
-static void *build(void *context, const struct ra_case *of, void *scratch) {
-    (void)scratch;
+static void *build(void *context, const struct ra_case *of, void *) {
     const struct mutant *mutant = context;
     struct wrapped *op = new_wrapped(mutant);
     op->faulty = of->opcode == mutant->faulty.opcode && of->shape == mutant->faulty.shape;
@@ -188,15 +185,15 @@ void mutant_init(struct mutant *mutant, const struct ra_backend *inner) {
         .classes = inner->classes,
         .class_count = inner->class_count,
         .free_op = free_op,
-        .equal = inner->equal || (inner->flags & RA_BACKEND_FLAT_OPS) ? equal : NULL,
-        .print = inner->print ? print : NULL,
+        .equal = inner->equal || (inner->flags & RA_BACKEND_FLAT_OPS) ? equal : nullptr,
+        .print = inner->print ? print : nullptr,
         .catalogue = catalogue,
         .build = build,
-        .flow = inner->flow ? flow : NULL,
+        .flow = inner->flow ? flow : nullptr,
         .target = inner->target,
-        .size = inner->size ? size : NULL,
-        .encode = inner->encode ? encode : NULL,
-        .assembly = inner->assembly ? assembly : NULL,
+        .size = inner->size ? size : nullptr,
+        .encode = inner->encode ? encode : nullptr,
+        .assembly = inner->assembly ? assembly : nullptr,
     };
     if (!ra_maps_init(&mutant->maps, inner->register_count))
         abort();

@@ -62,14 +62,14 @@ static void inject(struct campaign *campaign, const struct ra_visit *honest, enu
                    struct fault_plan plan) {
     const struct ra_backend *backend = &campaign->mutant.backend;
     campaign->mutant.plan = plan;
-    void *op = backend->build(backend->context, honest->of, NULL);
+    void *op = backend->build(backend->context, honest->of, nullptr);
     struct ra_visit visit = {0, honest->of, op, honest->text};
     bool checked;
-    if (ra_sentinel_case(campaign->checker, &visit, campaign->report, &checked, NULL) != RA_OK)
+    if (ra_sentinel_case(campaign->checker, &visit, campaign->report, &checked, nullptr) != RA_OK)
         cr_assert_fail("no verdict on `%s` with: %s", honest->text, row_names[row]);
     score(campaign, row, rule, honest->text);
     if (row < ONE_SHAPE) {
-        ra_sentinel_op(campaign->checker, op, NULL, 0, NULL, campaign->report, &checked, NULL);
+        ra_sentinel_op(campaign->checker, op, nullptr, 0, nullptr, campaign->report, &checked, nullptr);
         campaign->rows[row].found_alone += campaign->report->findings.count > 0;
         campaign->rows[row].passed_alone += checked && !campaign->report->findings.count;
         ra_report_clear(campaign->report);
@@ -95,9 +95,9 @@ static bool can_grant(struct campaign *campaign, const struct ra_visit *honest, 
     if (!ra_assign(campaign->assigner, &campaign->effect, wishes, RA_ASSIGN_WHOLE | RA_ASSIGN_CROWDED, to))
         return false;
     struct ra_case assigned = ra_case_assigned(honest->of, &campaign->effect, to);
-    void *op = backend->build(backend->context, &assigned, NULL);
-    ra_op_release(backend, op, NULL);
-    return op != NULL;
+    void *op = backend->build(backend->context, &assigned, nullptr);
+    ra_op_release(backend, op, nullptr);
+    return op != nullptr;
 }
 
 static void inject_with_other(struct campaign *campaign, const struct ra_visit *honest, uint32_t field,
@@ -166,7 +166,7 @@ static void inject_into_shape(struct campaign *campaign, const struct ra_visit *
     mutant->cases[0] = honest->index - 1;
     mutant->cases[1] = honest->index;
     mutant->case_count = 2;
-    if (ra_check_tables(&mutant->backend, campaign->report, NULL) != RA_OK)
+    if (ra_check_tables(&mutant->backend, campaign->report, nullptr) != RA_OK)
         cr_assert_fail("no verdict on `%s`", honest->text);
     score(campaign, ONE_SHAPE, RA_RULE_UNREWRITTEN_FIELD, honest->text);
 }
@@ -200,8 +200,8 @@ static void require_every_mutant_found(const char *title, const struct ra_backen
     mutant_init(&campaign->mutant, backend);
     campaign->assigner = ra_assigner_new(backend);
     campaign->report = ra_report_new();
-    cr_assert_eq(ra_op_checker_new(&campaign->mutant.backend, &campaign->checker, NULL), RA_OK);
-    cr_assert_eq(ra_catalogue_walk(backend, NULL, inject_into_case, campaign, NULL), RA_OK);
+    cr_assert_eq(ra_op_checker_new(&campaign->mutant.backend, &campaign->checker, nullptr), RA_OK);
+    cr_assert_eq(ra_catalogue_walk(backend, nullptr, inject_into_case, campaign, nullptr), RA_OK);
     printf("\n%-36s %8s %8s %10s %10s\n", title, "mutants", "found", "exact rule", "single op");
     for (enum row row = 0; row < ROW_COUNT; row++) {
         uint32_t mutants = campaign->rows[row].mutants;

@@ -41,7 +41,7 @@ static struct ra_recorded_effect effect_in(struct script *script, const char *te
 }
 
 static struct ra_report *judge(const char *text, const char *lines) {
-    struct script script = {0};
+    struct script script = {};
     struct ra_recorded_call calls[MAX_CALLS];
     char *copy = strdup(lines), *rest = copy, *claims = strsep(&rest, ";");
     struct ra_recorded_op op = {.site.op = text, .names = &script.names, .calls = calls};
@@ -52,7 +52,7 @@ static struct ra_report *judge(const char *text, const char *lines) {
     for (char *result; (result = strsep(&rest, ";")); op.call_count++) {
         const char *maps = strsep(&result, ">");
         struct ra_recorded_call *call = &calls[op.call_count];
-        *call = (struct ra_recorded_call){.declined = strstr(result, "declined") != NULL};
+        *call = (struct ra_recorded_call){.declined = strstr(result, "declined") != nullptr};
         call->defs = map_after(&script, maps, "defs=");
         call->uses = map_after(&script, maps, "uses=");
         call->result = effect_in(&script, result);
@@ -179,7 +179,7 @@ static void put_random_call(struct ra_text *text, const struct model *op, uint64
 /* Whatever the calls, sound tables are never faulted and drifted ones never pass. */
 Test(recorded, any_calls_are_judged_soundly) {
     uint64_t seed = 1;
-    uint32_t verdicts[2][RA_INCOMPLETE + 1] = {0};
+    uint32_t verdicts[2][RA_INCOMPLETE + 1] = {};
     for (uint32_t round = 0; round < 20000; round++) {
         struct model op;
         bool drifted = round % 2;
@@ -189,7 +189,7 @@ Test(recorded, any_calls_are_judged_soundly) {
         }
         uint32_t victim = roll(&seed, FIELDS);
         op.real[victim] = (op.real[victim] + (drifted ? 1 + roll(&seed, MODIFIED) : 0)) % (MODIFIED + 1);
-        struct ra_text lines = {0};
+        struct ra_text lines = {};
         put_list(&lines, "defs=", &op, DEFINED, op.regs);
         put_list(&lines, " uses=", &op, USED, op.regs);
         put_list(&lines, " rmw=", &op, MODIFIED, op.regs);

@@ -93,7 +93,7 @@ static bool is_encodable(const struct toy *toy, const struct toy_op *op) {
 static void *finish(const struct toy *toy, struct toy_op op, void *scratch) {
     if (op.opcode == TOY_PUSH || op.opcode == TOY_LDM)
         store_as_mask(&op, op.opcode == TOY_LDM);
-    struct toy_op *made = NULL;
+    struct toy_op *made = nullptr;
     if (is_encodable(toy, &op))
         made = toy->traits & TOY_HEAP ? malloc(sizeof op) : scratch;
     if (made)
@@ -107,11 +107,11 @@ static void *rewrite_op(void *context, const void *opaque, const struct ra_map *
     struct toy_op op = *(const struct toy_op *)opaque;
     toy->calls++;
     if (op.opcode >= TOY_OPCODE_COUNT)
-        return NULL;
+        return nullptr;
     for (uint32_t i = 0; i < op.count; i++) {
         unsigned flags = rows[op.opcode].fields[i].flags;
         if ((flags & RA_RMW) == RA_RMW && ra_map_get(uses, op.regs[i]) != ra_map_get(defs, op.regs[i]))
-            return NULL;
+            return nullptr;
         op.regs[i] = ra_map_get(flags & RA_USE ? uses : defs, op.regs[i]);
     }
     return finish(toy, op, scratch);
@@ -139,8 +139,7 @@ static void *build(void *context, const struct ra_case *of, void *scratch) {
     return finish(context, op, scratch);
 }
 
-static const char *opcode_name(void *context, uint32_t opcode) {
-    (void)context;
+static const char *opcode_name(void *, uint32_t opcode) {
     return opcode < TOY_OPCODE_COUNT ? rows[opcode].name : "unknown";
 }
 
@@ -159,13 +158,11 @@ static size_t print(void *context, const void *opaque, char *text, size_t capaci
     return (size_t)snprintf(text, capacity, "%s #%u", line, op->immediate);
 }
 
-static bool equal(void *context, const void *a, const void *b) {
-    (void)context;
+static bool equal(void *, const void *a, const void *b) {
     return memcmp(a, b, sizeof(struct toy_op)) == 0;
 }
 
-static void free_op(void *context, void *op) {
-    (void)context;
+static void free_op(void *, void *op) {
     free(op);
 }
 
@@ -183,7 +180,7 @@ static void add_table(struct toy *toy) {
     if (!toy->registers || !toy->names)
         abort();
     for (uint32_t i = 0; i < general; i++)
-        name_register(toy, i, "x", i, (struct ra_register){0});
+        name_register(toy, i, "x", i, (struct ra_register){});
     name_register(toy, general + SP, "sp", 0, (struct ra_register){.flags = RA_REGISTER_RESERVED});
     name_register(toy, general + FLAGS, "flags", 0, (struct ra_register){.bank = 3, .flags = RA_REGISTER_RESERVED});
     for (uint32_t i = 0; i < D0 - S0; i++)
@@ -214,9 +211,9 @@ struct toy *toy_new(uint32_t general, unsigned traits) {
         .register_count = general,
         .reg_effect = reg_effect,
         .rewrite_op = rewrite_op,
-        .free_op = traits & TOY_HEAP ? free_op : NULL,
-        .equal = traits & TOY_EQUAL ? equal : NULL,
-        .print = traits & TOY_PRINT ? print : NULL,
+        .free_op = traits & TOY_HEAP ? free_op : nullptr,
+        .equal = traits & TOY_EQUAL ? equal : nullptr,
+        .print = traits & TOY_PRINT ? print : nullptr,
         .opcode_count = general < 6 ? TOY_PLAIN_COUNT : TOY_GENERAL_COUNT,
         .opcode_name = opcode_name,
         .catalogue = catalogue,

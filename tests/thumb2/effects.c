@@ -5,8 +5,8 @@
 
 static struct ra_effect effect_of(const char *text) {
     struct op op = parsed(text);
-    struct ra_effect effect = {0};
-    cr_assert(THUMB2->reg_effect(NULL, &op, &effect));
+    struct ra_effect effect = {};
+    cr_assert(THUMB2->reg_effect(nullptr, &op, &effect));
     return effect;
 }
 

@@ -34,8 +34,8 @@ Test(thumb2_flow, each_way_to_leave_an_op) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct op op = parsed(cases[i].text);
-        struct ra_flow flow = {0};
-        THUMB2->flow(NULL, &op, &flow);
+        struct ra_flow flow = {};
+        THUMB2->flow(nullptr, &op, &flow);
         cr_expect_eq(flow.kind, cases[i].kind, "%s", cases[i].text);
         cr_expect_eq(flow.conditional, cases[i].conditional, "%s", cases[i].text);
         cr_assert_eq(flow.target_length, strlen(cases[i].target), "%s", cases[i].text);

@@ -27,7 +27,7 @@ static void expect_rewrite(const char *text, const char *use_pairs, const char *
     struct map_storage use_storage, def_storage;
     struct ra_map uses = map_of(use_pairs, &use_storage), defs = map_of(def_pairs, &def_storage);
     struct op op = parsed(text), scratch;
-    void *result = THUMB2->rewrite_op(NULL, &op, &uses, &defs, &scratch);
+    void *result = THUMB2->rewrite_op(nullptr, &op, &uses, &defs, &scratch);
     struct line found = result ? printed(result) : (struct line){"declined"};
     cr_expect_str_eq(found.text, wanted, "%s became %s", text, found.text);
 }

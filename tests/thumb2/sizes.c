@@ -2,7 +2,7 @@
 
 static size_t size_of(const char *text) {
     struct op op = parsed(text);
-    return THUMB2->size(NULL, &op);
+    return THUMB2->size(nullptr, &op);
 }
 
 /* An op that is 16 bits, and the nearest one that is 32. */
@@ -58,12 +58,12 @@ Test(thumb2_sizes, assembly_stands_alone) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct op op = parsed(cases[i][0]);
         struct line line;
-        THUMB2->assembly(NULL, &op, line.text, sizeof line.text);
+        THUMB2->assembly(nullptr, &op, line.text, sizeof line.text);
         cr_expect_str_eq(line.text, cases[i][1]);
     }
 }
 
 Test(thumb2_sizes, a_virtual_register_has_no_assembly) {
     struct op op = parsed("mov r0, %1");
-    cr_assert_eq(THUMB2->assembly(NULL, &op, NULL, 0), 0);
+    cr_assert_eq(THUMB2->assembly(nullptr, &op, nullptr, 0), 0);
 }

@@ -10,7 +10,7 @@
 
 /* Room for one op. */
 struct op {
-    _Alignas(max_align_t) unsigned char bytes[256];
+    alignas(max_align_t) unsigned char bytes[256];
 };
 
 struct line {

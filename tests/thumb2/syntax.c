@@ -87,7 +87,7 @@ Test(thumb2_syntax, every_spelling_prints_as_unified_assembly) {
 static void expect_refused(const char *const cases[][2], size_t count, enum ra_parsed verdict) {
     for (size_t i = 0; i < count; i++) {
         struct op op;
-        struct ra_error error = {0};
+        struct ra_error error = {};
         cr_expect_eq(try_parse(cases[i][0], strlen(cases[i][0]), &op, &error), verdict, "%s", cases[i][0]);
         cr_expect(strstr(error.message, cases[i][1]), "%s: %s", cases[i][0], error.message);
     }
@@ -154,16 +154,16 @@ Test(thumb2_syntax, what_may_be_valid_elsewhere_is_unknown) {
 Test(thumb2_syntax, labels_are_compared_by_their_text) {
     char copy[] = "bl memcpy";
     struct op first = parsed("bl memcpy"), same = parsed(copy), other = parsed("bl memset");
-    cr_assert(THUMB2->equal(NULL, &first, &same));
-    cr_assert_not(THUMB2->equal(NULL, &first, &other));
+    cr_assert(THUMB2->equal(nullptr, &first, &same));
+    cr_assert_not(THUMB2->equal(nullptr, &first, &other));
 }
 
 Test(thumb2_syntax, printing_truncates_as_snprintf_does) {
     struct op op = parsed("add r0, r1, r2");
     char text[5];
-    cr_assert_eq(THUMB2->print(NULL, &op, text, sizeof text), 14);
+    cr_assert_eq(THUMB2->print(nullptr, &op, text, sizeof text), 14);
     cr_assert_str_eq(text, "add ");
-    cr_assert_eq(THUMB2->print(NULL, &op, NULL, 0), 14);
+    cr_assert_eq(THUMB2->print(nullptr, &op, nullptr, 0), 14);
 }
 
 static uint32_t next_random(uint64_t *state) {
@@ -187,7 +187,7 @@ Test(thumb2_syntax, damaged_text_is_refused_or_is_a_whole_op) {
         }
         struct op op;
         void *result;
-        if (THUMB2->parse(NULL, text, length, &op, &result, NULL) == RA_PARSED && !memchr(text, 0, length) &&
+        if (THUMB2->parse(nullptr, text, length, &op, &result, nullptr) == RA_PARSED && !memchr(text, 0, length) &&
             accepted++ % 4 == 0)
             assert_round_trip(&op);
         free(text);

@@ -23,8 +23,7 @@ static void visit_roots(struct mir_translation *translation, const struct mir_fu
     }
 }
 
-static void forget(struct mir_translation *translation, uint32_t root, struct mir_mention mention) {
-    (void)mention;
+static void forget(struct mir_translation *translation, uint32_t root, struct mir_mention) {
     struct mir_register *known = mir_register(translation->target, root);
     known->pair_flags = known->side_flags = 0;
 }

@@ -56,7 +56,7 @@ void mir_finish_defs(struct mir_translation *translation) {
     for (uint32_t i = 0; i < count; i++) {
         const struct mir_written *def = &translation->written.at[i];
         if (def->zeroes && def->extent.above && (def->extent.traits & MIR_IN_TUPLE)) {
-            push_copy(translation, place_above(translation, NULL, &def->extent), 0, ra_immediate(0));
+            push_copy(translation, place_above(translation, nullptr, &def->extent), 0, ra_immediate(0));
             add_copy(translation);
         }
         if (mir_is_shadowed(translation, def->virtual)) {

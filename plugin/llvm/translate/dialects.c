@@ -16,7 +16,7 @@ static const struct mir_access aarch64_accesses[] = {
     {"[LS][DT]P[WXSDQ]i", 0, MIR_SCALE_BY_WIDTH},
     {"[LS][DT]1[TF]*v[12]d", 0, 0},
     {"[LS][DT]R_[PZ]*XI*", 0, MIR_SCALE_BY_WIDTH},
-    {NULL, 0, 0},
+    {nullptr, 0, 0},
 };
 
 static const struct mir_dialect aarch64_dialect = {
@@ -39,12 +39,11 @@ static const struct mir_access arm_accesses[] = {
     {"V[LS][DT]1d64[TQ]Pseudo", 0, 0},
     {"[LS][DT]MIA", 0, 0},
     {"[LS][DT]RD", 0, 0},
-    {NULL, 0, 0},
+    {nullptr, 0, 0},
 };
 
-static void arm_classify(struct mir_target *target, struct mir_opcode *opcode) {
-    (void)target;
-    opcode->is_rewritten = strstr(opcode->facts.name, "LDRpci_pic") != NULL;
+static void arm_classify(struct mir_target *, struct mir_opcode *opcode) {
+    opcode->is_rewritten = strstr(opcode->facts.name, "LDRpci_pic") != nullptr;
 }
 
 /* Each copy of a position-independent address gets a label and a pool entry of its own, which cancel out. */
@@ -75,7 +74,7 @@ bool mir_lists(const char *list, const char *word) {
 const struct mir_dialect *mir_dialect_of(const char *family) {
     static const struct mir_dialect *const dialects[] = {&mir_x86_dialect, &aarch64_dialect, &arm_dialect,
                                                          &mir_riscv_dialect};
-    static const struct mir_dialect other = {0};
+    static const struct mir_dialect other = {};
     for (size_t i = 0; i < RA_COUNT_OF(dialects); i++)
         if (strcmp(dialects[i]->family, family) == 0)
             return dialects[i];

@@ -284,7 +284,7 @@ static enum mir_upper upper_of(const struct mir_opcode *opcode) {
 
 void mir_translate_opaque(struct mir_translation *translation, struct mir_view view) {
     const struct mir_symmetry *symmetry =
-        view.opcode->facts.flags & MIR_COMMUTABLE ? mir_canonicalise(translation, &view) : NULL;
+        view.opcode->facts.flags & MIR_COMMUTABLE ? mir_canonicalise(translation, &view) : nullptr;
     const struct mir_opcode_facts *facts = &view.opcode->facts;
     if (!mir_allocated(translation,
                        ra_vec_reserve(&translation->positions, view.count) &&

@@ -24,7 +24,7 @@ const char *mir_symbol_text(const struct mir_target *target, ra_name name) {
 struct mir_operand *mir_edit(struct mir_translation *translation, struct mir_view *view, uint32_t spare) {
     bool is_copied = view->operands == translation->edited.at;
     if (!mir_allocated(translation, ra_vec_reserve(&translation->edited, (size_t)view->count + spare + 1)))
-        return NULL;
+        return nullptr;
     if (!is_copied)
         memcpy(translation->edited.at, view->operands, view->count * sizeof *view->operands);
     view->operands = translation->edited.at;
@@ -70,7 +70,7 @@ static struct ra_place scattered_place(struct mir_translation *translation, cons
     for (uint32_t i = pieces_of(translation, operand, pieces); i-- > 0;)
         size += pieces[i].size;
     if (!size) {
-        struct ra_text name = {0};
+        struct ra_text name = {};
         mir_print_operand(&name, translation->target, translation->source, operand);
         mir_refuse(translation, "the bytes of %s are not known", ra_text_string(&name));
         ra_text_free(&name);

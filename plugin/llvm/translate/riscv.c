@@ -17,7 +17,7 @@ static const struct mir_access accesses[] = {
     {"PseudoVSPILL*", 0, 0},
     {"PseudoRV32Zdinx[LS]D", 0, 1},
     {"[LS]D_RV32", 0, 1},
-    {NULL, 0, 0},
+    {nullptr, 0, 0},
 };
 
 enum idiom { PLAIN, EXTENDING_LOAD, INTEGER_ELEMENT, FLOAT_ELEMENT };
@@ -31,14 +31,13 @@ static const struct extension {
 } extensions[] = {
     {"LB", {"SEXT_B", "SEXT_B"}, NO_OPERAND},
     {"LH", {"SEXT_H", "SEXT_H"}, NO_OPERAND},
-    {"LW", {NULL, "ADDIW"}, IMMEDIATE_0},
+    {"LW", {nullptr, "ADDIW"}, IMMEDIATE_0},
     {"LBU", {"ANDI", "ANDI"}, IMMEDIATE_255},
     {"LHU", {"ZEXT_H_RV32", "ZEXT_H_RV64"}, NO_OPERAND},
-    {"LWU", {NULL, "ADD_UW"}, REGISTER_X0},
+    {"LWU", {nullptr, "ADD_UW"}, REGISTER_X0},
 };
 
-static void classify(struct mir_target *target, struct mir_opcode *opcode) {
-    (void)target;
+static void classify(struct mir_target *, struct mir_opcode *opcode) {
     const char *name = opcode->facts.name;
     /* A pair of MIR files may span the pass that puts these between the two allocators. */
     opcode->is_inexact = strncmp(name, "PseudoVSET", strlen("PseudoVSET")) == 0;
@@ -69,7 +68,7 @@ static bool extend(struct mir_translation *translation, struct mir_view *view, c
     const char *name = extension->name[opcode->fields[0].size == 8];
     if (name && (!opcode->relative || strcmp(opcode->relative->facts.name, name) != 0))
         opcode->relative = mir_opcode_named(target, name, opcode->number);
-    struct mir_operand *operands = name && opcode->relative ? mir_edit(translation, view, 0) : NULL;
+    struct mir_operand *operands = name && opcode->relative ? mir_edit(translation, view, 0) : nullptr;
     if (!operands)
         return false;
     operands[1] = source;

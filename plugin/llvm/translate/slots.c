@@ -25,14 +25,14 @@ void mir_check_slot_write(struct mir_translation *translation, struct ra_place p
 }
 
 static const struct mir_access *access_of(const struct mir_translation *translation, const struct mir_view *view) {
-    static const struct mir_access whole_register = {0};
+    static const struct mir_access whole_register = {};
     struct mir_opcode *opcode = view->opcode;
-    const struct mir_access *access = opcode->sought_access ? NULL : translation->target->dialect->accesses;
+    const struct mir_access *access = opcode->sought_access ? nullptr : translation->target->dialect->accesses;
     for (; access && access->pattern && !opcode->access; access++)
         if (fnmatch(access->pattern, opcode->facts.name, 0) == 0)
             opcode->access = access;
     opcode->sought_access = true;
-    return opcode->access ? opcode->access : view->flags & MIR_SPILL_OR_RELOAD ? &whole_register : NULL;
+    return opcode->access ? opcode->access : view->flags & MIR_SPILL_OR_RELOAD ? &whole_register : nullptr;
 }
 
 static bool carries_data(const struct mir_view *view, uint32_t index, const struct mir_access *access) {

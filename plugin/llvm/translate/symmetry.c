@@ -115,7 +115,7 @@ static const struct mir_symmetry *find_symmetry(struct mir_translation *translat
     if (!mir_allocated(translation,
                        id != RA_NONE && (id < target->symmetries.count ||
                                          ra_vec_push(&target->symmetries, explore(translation, &key.form)))))
-        return NULL;
+        return nullptr;
     if (serves_all && !target->symmetries.at[id].has_variants)
         opcode->symmetry = id + 1;
     return &target->symmetries.at[id];
@@ -153,7 +153,7 @@ static bool rearrange(struct mir_translation *translation, struct mir_view *view
 const struct mir_symmetry *mir_canonicalise(struct mir_translation *translation, struct mir_view *view) {
     uint32_t count = view->opcode->facts.operand_count;
     if (count >= MIR_MAX_COMMUTED || count > view->count || (count && (view->operands[count - 1].flags & MIR_IMPLICIT)))
-        return NULL;
+        return nullptr;
     const struct mir_symmetry *symmetry = find_symmetry(translation, view);
-    return symmetry && (!symmetry->is_rearranged || rearrange(translation, view, &symmetry->form)) ? symmetry : NULL;
+    return symmetry && (!symmetry->is_rearranged || rearrange(translation, view, &symmetry->form)) ? symmetry : nullptr;
 }

@@ -13,7 +13,7 @@ ra_name mir_name(struct mir_target *target, const char *text) {
 struct mir_target *mir_target_new(const struct mir_live *live) {
     struct mir_target *target = calloc(1, sizeof *target);
     if (!target)
-        return NULL;
+        return nullptr;
     target->subtarget = mir_subtarget_of(live);
     target->machine = mir_machine_new(live, &target->facts);
     target->dialect = mir_dialect_of(target->facts.family);
@@ -23,7 +23,7 @@ struct mir_target *mir_target_new(const struct mir_live *live) {
     target->classes = calloc(target->facts.class_count, sizeof *target->classes);
     if (!target->vocabulary || !target->opcodes || !target->registers || !target->classes) {
         mir_target_free(target);
-        return NULL;
+        return nullptr;
     }
     target->memory = ra_declare_register(target->vocabulary, mir_name(target, MIR_MEMORY), 1);
     target->branch_name = mir_name(target, "branch");
@@ -56,13 +56,13 @@ static void find_role(struct mir_opcode *opcode) {
         enum mir_role role;
         const char *why_unsupported;
     } roles[] = {
-        {"COPY", MIR_COPY, NULL},
-        {"SUBREG_TO_REG", MIR_SUBREG_TO_REG, NULL},
-        {"IMPLICIT_DEF", MIR_IMPLICIT_DEF, NULL},
-        {"KILL", MIR_KILL, NULL},
-        {"EH_LABEL", MIR_EH_LABEL, NULL},
-        {"INLINEASM", MIR_INLINE_ASM, NULL},
-        {"INLINEASM_BR", MIR_INLINE_ASM, NULL},
+        {"COPY", MIR_COPY, nullptr},
+        {"SUBREG_TO_REG", MIR_SUBREG_TO_REG, nullptr},
+        {"IMPLICIT_DEF", MIR_IMPLICIT_DEF, nullptr},
+        {"KILL", MIR_KILL, nullptr},
+        {"EH_LABEL", MIR_EH_LABEL, nullptr},
+        {"INLINEASM", MIR_INLINE_ASM, nullptr},
+        {"INLINEASM_BR", MIR_INLINE_ASM, nullptr},
         {"PHI", MIR_UNSUPPORTED, ssa},
         {"G_PHI", MIR_UNSUPPORTED, ssa},
         {"INSERT_SUBREG", MIR_UNSUPPORTED, ssa},
@@ -83,7 +83,7 @@ struct mir_opcode *mir_learn_opcode(struct mir_target *target, uint32_t number) 
     struct mir_opcode *opcode = calloc(1, sizeof *opcode + facts.operand_count * sizeof opcode->fields[0]);
     if (!opcode) {
         target->failed = true;
-        return NULL;
+        return nullptr;
     }
     opcode->facts = facts;
     opcode->number = number;
@@ -113,7 +113,7 @@ struct mir_opcode *mir_opcode_named(struct mir_target *target, const char *name,
         if (is_named(target, near - distance, name))
             return mir_opcode(target, near - distance);
     }
-    return NULL;
+    return nullptr;
 }
 
 uint32_t mir_register_named(const struct mir_target *target, const char *name) {
@@ -124,7 +124,7 @@ uint32_t mir_register_named(const struct mir_target *target, const char *name) {
 }
 
 static ra_name register_name(struct mir_target *target, uint32_t reg) {
-    struct ra_text text = {0};
+    struct ra_text text = {};
     mir_print_register(&text, target->machine, reg);
     ra_name name = mir_name(target, ra_text_string(&text));
     target->failed |= text.failed;
@@ -201,7 +201,7 @@ static struct mir_extent locate(struct mir_target *target, struct mir_register_f
     if (first + part.piece_count > whole.piece_count ||
         (part.piece_count > 1 &&
          memcmp(&whole.pieces[first], part.pieces, part.piece_count * sizeof *part.pieces) != 0))
-        return (struct mir_extent){0};
+        return (struct mir_extent){};
     for (uint32_t i = 0; i < part.piece_count; i++)
         lane.roots_size += root_size(target, part.pieces[i].root);
     lane.traits = whole.piece_count > 1 ? MIR_HAS_BYTES | MIR_IN_TUPLE : MIR_HAS_BYTES;
@@ -248,7 +248,7 @@ uint32_t mir_lane_pieces(struct mir_target *target, uint32_t reg_class, uint32_t
 struct mir_extent mir_learn_lane(struct mir_target *target, uint32_t reg_class, uint32_t subregister) {
     struct mir_register_facts whole, part;
     if (reg_class == MIR_NO_CLASS || !find_example(target, reg_class, subregister, &whole, &part))
-        return (struct mir_extent){0};
+        return (struct mir_extent){};
     struct mir_class *known = &target->classes[reg_class];
     struct mir_extent lane = locate(target, whole, part);
     if (!subregister && known->facts.size < lane.place.size)
@@ -263,7 +263,7 @@ uint16_t mir_declare_class(struct mir_target *target, uint32_t reg_class) {
     struct mir_class *known = &target->classes[reg_class];
     if (known->declared)
         return known->declared;
-    RA_VEC(struct ra_place) members = {0};
+    RA_VEC(struct ra_place) members = {};
     for (uint32_t i = 0; i < facts->member_count; i++) {
         struct mir_extent member = mir_register(target, facts->members[i])->extent;
         target->failed |= (member.traits & MIR_HAS_BYTES) && !ra_vec_push(&members, member.place);

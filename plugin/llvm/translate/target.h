@@ -146,7 +146,7 @@ static inline struct mir_register *mir_register(struct mir_target *target, uint3
 struct mir_extent mir_learn_lane(struct mir_target *target, uint32_t reg_class, uint32_t subregister);
 
 static inline struct mir_extent mir_lane(struct mir_target *target, uint32_t reg_class, uint32_t subregister) {
-    const struct mir_extent *lanes = reg_class == MIR_NO_CLASS ? NULL : target->classes[reg_class].lanes;
+    const struct mir_extent *lanes = reg_class == MIR_NO_CLASS ? nullptr : target->classes[reg_class].lanes;
     return lanes && lanes[subregister].traits ? lanes[subregister] : mir_learn_lane(target, reg_class, subregister);
 }
 

@@ -117,7 +117,7 @@ static inline uint32_t mir_field_size(const struct mir_view *view, uint32_t inde
 /* The bytes of an operand that has a place, cut to `size` unless that is 0. */
 static inline struct mir_extent mir_extent_of(struct mir_translation *translation, const struct mir_operand *operand,
                                               uint32_t size) {
-    struct mir_extent extent = {0};
+    struct mir_extent extent = {};
     if (operand->kind == MIR_REGISTER) {
         extent = mir_register(translation->target, operand->number)->extent;
     } else if (operand->kind == MIR_VIRTUAL) {

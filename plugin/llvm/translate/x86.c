@@ -39,7 +39,7 @@ static bool cut_suffix(char *text, const char *suffix) {
 }
 
 static struct spelling spell(const char *name) {
-    struct spelling spelling = {0};
+    struct spelling spelling = {};
     size_t end = strlen(name);
     const char *tail = strchr(strncmp(name, "MMX_", 4) == 0 ? name + 4 : name, '_');
     end = tail ? (size_t)(tail - name) : end;
@@ -70,24 +70,24 @@ static const struct rule rules[] = {
     {" MOVSS ", " rm mr ", TRANSFER, 4},
     {" MOVSD ", " rm mr ", TRANSFER, 8},
     {" MOVDI2SS MOVSS2DI MOVDI2PDI MOVPDI2DI MMX_MOVD64 ", " rr rm mr ", TRANSFER, 4},
-    {" MMX_MOVD64grr LD_Fp32m ST_Fp32m ", NULL, TRANSFER, 4},
+    {" MMX_MOVD64grr LD_Fp32m ST_Fp32m ", nullptr, TRANSFER, 4},
     {" MOV64toSD MOVSDto64 MOV64toPQI MOVPQIto64 MOVQI2PQI MOVPQI2QI MOVZPQILo2PQI ", " rr rm mr ", TRANSFER, 8},
-    {" LD_Fp64m ST_Fp64m ", NULL, TRANSFER, 8},
-    {" LD_Fp80m ST_FpP80m MOVSHPrm MOVSHPmr MASKPAIR16LOAD MASKPAIR16STORE ", NULL, TRANSFER, 0},
+    {" LD_Fp64m ST_Fp64m ", nullptr, TRANSFER, 8},
+    {" LD_Fp80m ST_FpP80m MOVSHPrm MOVSHPmr MASKPAIR16LOAD MASKPAIR16STORE ", nullptr, TRANSFER, 0},
     {" KMOVB ", " kk km mk ", TRANSFER, 1},
     {" KMOVW ", " kk km mk ", TRANSFER, 2},
     {" KMOVD ", " kk km mk ", TRANSFER, 4},
     {" KMOVQ ", " kk km mk ", TRANSFER, 8},
     {" MOV32r0 MMX_SET0 V_SET0 AVX_SET0 AVX512_128_SET0 AVX512_256_SET0 AVX512_512_SET0 FsFLD0SH FsFLD0SS FsFLD0SD "
      "FsFLD0F128 AVX512_FsFLD0SH AVX512_FsFLD0SS AVX512_FsFLD0SD AVX512_FsFLD0F128 ",
-     NULL, CONSTANT, 0},
-    {" MOV32r1 ", NULL, CONSTANT, 1},
+     nullptr, CONSTANT, 0},
+    {" MOV32r1 ", nullptr, CONSTANT, 1},
     {" MOV32r_1 V_SETALLONES AVX1_SETALLONES AVX2_SETALLONES AVX512_128_SETALLONES AVX512_256_SETALLONES "
      "AVX512_512_SETALLONES ",
-     NULL, CONSTANT, -1},
-    {" MOV8ri MOV16ri MOV32ri MOV64ri MOV64ri32 MOV32ImmSExti8 MOV64ImmSExti8 ", NULL, IMMEDIATE, 0},
-    {" MOV32ri64 ", NULL, IMMEDIATE, 4},
-    {" CMP8ri CMP16ri CMP32ri CMP64ri32 ", NULL, COMPARE, 0},
+     nullptr, CONSTANT, -1},
+    {" MOV8ri MOV16ri MOV32ri MOV64ri MOV64ri32 MOV32ImmSExti8 MOV64ImmSExti8 ", nullptr, IMMEDIATE, 0},
+    {" MOV32ri64 ", nullptr, IMMEDIATE, 4},
+    {" CMP8ri CMP16ri CMP32ri CMP64ri32 ", nullptr, COMPARE, 0},
     {" PBROADCASTW ", " rr ", BROADCAST, 2},
     {" PBROADCASTD BROADCASTSS ", " rr ", BROADCAST, 4},
     {" PBROADCASTQ BROADCASTSD ", " rr ", BROADCAST, 8},
@@ -96,7 +96,7 @@ static const struct rule rules[] = {
 };
 
 static bool is_scalar(const char *stem) {
-    const char *mark = stem[0] == 'P' ? NULL : strrchr(stem, '2');
+    const char *mark = stem[0] == 'P' ? nullptr : strrchr(stem, '2');
     const char *end = mark && strncmp(stem, "CVT", 3) == 0 ? mark : stem + strlen(stem);
     return stem[0] != 'P' && end - stem > 2 && end[-2] == 'S' && strchr("SDH", end[-1]);
 }
@@ -179,7 +179,7 @@ static struct mir_opcode *seek_register_form(struct mir_target *target, const st
         if (fits(memory, registers))
             return registers;
     }
-    return NULL;
+    return nullptr;
 }
 
 static struct mir_opcode *register_form(struct mir_target *target, struct mir_opcode *memory) {
@@ -324,7 +324,8 @@ static void compare_as_test(struct mir_translation *translation, struct mir_view
 
 static void cut_immediate(struct mir_translation *translation, struct mir_view *view) {
     uint32_t last = view->opcode->facts.operand_count - 1U;
-    struct mir_operand *operands = view->operands[last].kind == MIR_IMMEDIATE ? mir_edit(translation, view, 0) : NULL;
+    struct mir_operand *operands =
+        view->operands[last].kind == MIR_IMMEDIATE ? mir_edit(translation, view, 0) : nullptr;
     if (operands)
         operands[last].immediate &= UINT8_MAX;
 }

@@ -39,7 +39,7 @@ static const struct phase *phase_named(struct ra_view name) {
     for (size_t i = 0; i < RA_COUNT_OF(phases); i++)
         if (ra_view_equal(name, ra_view_of(phases[i].name)))
             return &phases[i];
-    return NULL;
+    return nullptr;
 }
 
 static void complain(struct harness *harness, const char *file, const char *problem) {
@@ -61,7 +61,7 @@ static bool line_matches(struct ra_view expected, struct ra_view actual) {
 
 static struct ra_lines lines_of(const char *text) {
     struct ra_lines lines;
-    ra_lines_open(&lines, text, strlen(text), NULL);
+    ra_lines_open(&lines, text, strlen(text), nullptr);
     return lines;
 }
 
@@ -72,7 +72,7 @@ static char *compare(const char *expected_text, const char *actual_text) {
         struct ra_view wanted = ra_view_of("(the end)"), got = wanted;
         bool wants_more = ra_lines_next(&expected, &wanted), has_more = ra_lines_next(&actual, &got);
         if (!wants_more && !has_more)
-            return NULL;
+            return nullptr;
         if (wants_more != has_more || !line_matches(wanted, got))
             return formatted("line %u differs\n  expected: %.*s\n  actual:   %.*s", number, (int)wanted.length,
                              wanted.at, (int)got.length, got.at);
@@ -93,8 +93,8 @@ static void transcribe(struct ra_text *text, const struct outcome *outcome, bool
 
 static void run_phase(struct harness *harness, const char *input, const struct phase *phase, const char *path) {
     struct outcome outcome =
-        run_program(harness->folder, (const char *[]){harness->binary, phase->option, input, NULL});
-    struct ra_text actual = {0};
+        run_program(harness->folder, (const char *[]){harness->binary, phase->option, input, nullptr});
+    struct ra_text actual = {};
     transcribe(&actual, &outcome, true);
     char *expected = read_file(path);
     char *difference = compare(expected ? expected : "", ra_text_string(&actual));
@@ -119,7 +119,7 @@ static char *sibling(const struct harness *harness, struct ra_view stem, const c
     if (access(path, F_OK) == 0)
         return path;
     free(path);
-    return NULL;
+    return nullptr;
 }
 
 static void run_fixture(struct harness *harness, const char *file, struct ra_view stem, const char *path) {
@@ -131,7 +131,7 @@ static void run_fixture(struct harness *harness, const char *file, struct ra_vie
     bool is_tested = false;
     for (size_t i = 0; i < RA_COUNT_OF(phases); i++) {
         char *expected = sibling(harness, stem, phases[i].name);
-        is_tested |= expected != NULL;
+        is_tested |= expected != nullptr;
         if (expected && harness->wanted[i])
             run_phase(harness, file, &phases[i], expected);
         free(expected);
@@ -173,9 +173,9 @@ static bool want_phases(struct harness *harness, struct ra_view list) {
 
 static bool read_options(struct harness *harness, int count, char **arguments) {
     static const struct option options[] = {
-        {"regenerate", no_argument, NULL, 'r'}, {"phases", required_argument, NULL, 'p'}, {0}};
+        {"regenerate", no_argument, nullptr, 'r'}, {"phases", required_argument, nullptr, 'p'}, {0}};
     memset(harness->wanted, true, sizeof harness->wanted);
-    for (int option; (option = getopt_long(count, arguments, "", options, NULL)) != -1;) {
+    for (int option; (option = getopt_long(count, arguments, "", options, nullptr)) != -1;) {
         harness->regenerates |= option == 'r';
         if (option == '?' || (option == 'p' && !want_phases(harness, ra_view_of(optarg))))
             return false;
@@ -185,10 +185,10 @@ static bool read_options(struct harness *harness, int count, char **arguments) {
 }
 
 int main(int count, char **arguments) {
-    struct harness harness = {0};
+    struct harness harness = {};
     struct dirent **entries;
     int entry_count =
-        read_options(&harness, count, arguments) ? scandir(harness.folder, &entries, NULL, alphasort) : -1;
+        read_options(&harness, count, arguments) ? scandir(harness.folder, &entries, nullptr, alphasort) : -1;
     if (entry_count < 0) {
         fputs(usage, stderr);
         return MISUSED;

@@ -17,7 +17,7 @@ static void require(bool holds, const char *what) {
 }
 
 char *formatted(const char *format, ...) {
-    char *text = NULL;
+    char *text = nullptr;
     va_list arguments;
     va_start(arguments, format);
     int length = vasprintf(&text, format, arguments);
@@ -38,7 +38,7 @@ static char *read_and_close(FILE *file) {
 
 char *read_file(const char *path) {
     FILE *file = fopen(path, "rb");
-    return file ? read_and_close(file) : NULL;
+    return file ? read_and_close(file) : nullptr;
 }
 
 bool write_file(const char *path, const char *text) {
@@ -71,5 +71,5 @@ struct outcome run_program(const char *folder, const char *const *arguments) {
 void outcome_free(struct outcome *outcome) {
     free(outcome->out);
     free(outcome->err);
-    *outcome = (struct outcome){0};
+    *outcome = (struct outcome){};
 }

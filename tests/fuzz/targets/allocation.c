@@ -25,7 +25,7 @@ static void rename_ops(struct ra_function *function) {
     for (struct ra_op *op = function->ops.at; op < function->ops.at + function->ops.count; op++) {
         if (!is_opaque(op))
             continue;
-        struct ra_text name = {0};
+        struct ra_text name = {};
         ra_text_printf(&name, "op%u_%u_%u_", op->name, op->kind == RA_OP_ORDERED ? ++position : 0, op->flags);
         for (uint32_t i = op->inputs; i < op->clobbers; i++)
             ra_text_put(&name, function->operands.at[i].flags & RA_OPERAND_DOUBTFUL ? "m" : "u");
@@ -58,7 +58,7 @@ static bool reads_more(const struct ra_function *before, const struct ra_functio
 
 /* A function can break its own constraints, and lose a callee-saved register. Returns whether it does not do that. */
 static bool judge_alone(struct ra_prover *prover, const struct ra_function *function) {
-    struct ra_report report = {0};
+    struct ra_report report = {};
     promise(ra_check_allocation(prover, function, function, &report) == RA_OK, "no verdict");
     promise(!fuzz_has_rule(&report, RA_RULE_CHANGED_CODE), fuzz_shown(&report));
     bool keeps_registers = !fuzz_has_rule(&report, RA_RULE_WRONG_VALUE);
@@ -68,13 +68,13 @@ static bool judge_alone(struct ra_prover *prover, const struct ra_function *func
 }
 
 static void judge_pair(struct ra_prover *prover, const struct ra_function *before, const struct ra_function *after) {
-    struct ra_report report = {0};
+    struct ra_report report = {};
     promise(ra_check_allocation(prover, before, after, &report) == RA_OK, "no verdict");
     if (ra_report_verdict(&report) == RA_CONSISTENT && !reads_more(before, after)) {
         struct ra_hash source = hash_of(before);
         promise(source.read_undefined || source.value == hash_of(after).value, "the oracle misses a fault");
     } else {
-        free(ra_format_report(&report, NULL));
+        free(ra_format_report(&report, nullptr));
     }
     ra_report_clear(&report);
 }
@@ -86,7 +86,7 @@ void fuzz(struct ra_view input) {
     struct ra_function *sides[2] = {ra_function_new(vocabulary), ra_function_new(vocabulary)};
     bool are_read = true;
     for (int i = 0; i < 2; i++)
-        are_read = are_read && ra_read_function(sides[i], texts[i].at, texts[i].length, NULL, NULL) == RA_OK;
+        are_read = are_read && ra_read_function(sides[i], texts[i].at, texts[i].length, nullptr, nullptr) == RA_OK;
     if (are_read && sides[0]->big_endian == sides[1]->big_endian) {
         rename_ops(sides[0]);
         rename_ops(sides[1]);

@@ -22,11 +22,11 @@ static enum ra_status check(struct run *run) {
 }
 
 void fuzz(struct ra_view input) {
-    struct ra_report report = {0};
-    if (fuzz_command(check, (struct options){0}, &input, 1, &report)) {
+    struct ra_report report = {};
+    if (fuzz_command(check, (struct options){}, &input, 1, &report)) {
         fuzz_render(&report);
         enum phase phase = (enum phase)(input.length % (PHASE_REWRITE + 1));
-        fuzz_command(command_print, (struct options){.phase = phase}, &input, 1, NULL);
+        fuzz_command(command_print, (struct options){.phase = phase}, &input, 1, nullptr);
     }
     ra_report_clear(&report);
 }

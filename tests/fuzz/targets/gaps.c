@@ -10,7 +10,7 @@
 static const char *take_field(struct ra_report *report, struct ra_view *line) {
     struct ra_view field = ra_view_take_until(line, '|');
     char *text = strndup(field.at, field.length);
-    const char *kept = field.length ? ra_report_keep(report, text) : NULL;
+    const char *kept = field.length ? ra_report_keep(report, text) : nullptr;
     free(text);
     return kept;
 }
@@ -35,11 +35,11 @@ static void add_findings(struct ra_report *report, struct ra_view lines) {
 
 /* How many findings remain, or RA_NONE if the file is refused. */
 static uint32_t apply(const char *path, struct ra_view findings) {
-    struct ra_gaps *gaps = NULL;
-    struct ra_error error = {0};
+    struct ra_gaps *gaps = nullptr;
+    struct ra_error error = {};
     if (!fuzz_accepted(ra_gaps_load(path, &gaps, &error), &error))
         return RA_NONE;
-    struct ra_report report = {0};
+    struct ra_report report = {};
     add_findings(&report, findings);
     promise(ra_gaps_apply(gaps, &report) == RA_OK, "not applied");
     uint32_t remaining = report.findings.count;
@@ -49,8 +49,8 @@ static uint32_t apply(const char *path, struct ra_view findings) {
 }
 
 static struct ra_source update(const char *path, struct ra_view findings) {
-    struct ra_report report = {0};
-    struct ra_error error = {0};
+    struct ra_report report = {};
+    struct ra_error error = {};
     struct ra_source written;
     add_findings(&report, findings);
     promise(ra_gaps_write(path, &report, &error) == RA_OK, error.message);

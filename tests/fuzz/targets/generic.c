@@ -6,8 +6,8 @@
 static char *read_and_print(const char *text) {
     struct ra_vocabulary *vocabulary = ra_vocabulary_new();
     struct ra_function *function = ra_function_new(vocabulary);
-    struct ra_error error = {0};
-    if (ra_read_function(function, text, strlen(text), NULL, &error) != RA_OK)
+    struct ra_error error = {};
+    if (ra_read_function(function, text, strlen(text), nullptr, &error) != RA_OK)
         fuzz_fail(error.message, text);
     char *printed = ra_function_text(function);
     ra_function_free(function);
@@ -15,8 +15,7 @@ static char *read_and_print(const char *text) {
     return printed;
 }
 
-static enum ra_status round_trip(void *context, const char *name, const struct ra_function *function) {
-    (void)context;
+static enum ra_status round_trip(void *, const char *name, const struct ra_function *function) {
     char *first = ra_function_text(function);
     promise(first, name);
     /* The first reading may put the declarations in another order. */
@@ -31,8 +30,8 @@ static enum ra_status round_trip(void *context, const char *name, const struct r
 void fuzz(struct ra_view input) {
     struct ra_vocabulary *vocabulary = ra_vocabulary_new();
     struct ra_function *function = ra_function_new(vocabulary);
-    struct ra_error error = {0};
-    fuzz_accepted(ra_read_functions(function, input.at, input.length, NULL, round_trip, NULL, &error), &error);
+    struct ra_error error = {};
+    fuzz_accepted(ra_read_functions(function, input.at, input.length, nullptr, round_trip, nullptr, &error), &error);
     ra_function_free(function);
     ra_vocabulary_free(vocabulary);
 }

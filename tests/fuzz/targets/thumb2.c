@@ -7,15 +7,15 @@
 #include <racheck/thumb2.h>
 
 static void *parse(const struct ra_backend *thumb2, struct ra_view text, struct t2_op *scratch) {
-    struct ra_error error = {0};
-    void *op = NULL;
+    struct ra_error error = {};
+    void *op = nullptr;
     enum ra_parsed result = thumb2->parse(thumb2->context, text.at, text.length, scratch, &op, &error);
-    promise(result == RA_PARSED ? op != NULL : error.message[0], "neither an op nor a reason");
-    return result == RA_PARSED ? op : NULL;
+    promise(result == RA_PARSED ? op != nullptr : error.message[0], "neither an op nor a reason");
+    return result == RA_PARSED ? op : nullptr;
 }
 
 static void print_and_parse(const struct ra_backend *thumb2, const void *op) {
-    struct ra_text text = {0};
+    struct ra_text text = {};
     struct t2_op scratch;
     ra_op_print(thumb2, op, &text);
     const void *again = parse(thumb2, (struct ra_view){ra_text_string(&text), text.length}, &scratch);
@@ -25,7 +25,7 @@ static void print_and_parse(const struct ra_backend *thumb2, const void *op) {
 
 static void ask_the_rest(const struct ra_backend *thumb2, const void *op) {
     char too_short[8];
-    struct ra_flow flow = {0};
+    struct ra_flow flow = {};
     thumb2->flow(thumb2->context, op, &flow);
     thumb2->assembly(thumb2->context, op, too_short, sizeof too_short);
     size_t size = thumb2->size(thumb2->context, op);
@@ -34,10 +34,10 @@ static void ask_the_rest(const struct ra_backend *thumb2, const void *op) {
 
 static void check_tables(const struct ra_backend *thumb2, const void *op) {
     static struct ra_op_checker *checker;
-    struct ra_error error = {0};
-    struct ra_report report = {0};
+    struct ra_error error = {};
+    struct ra_report report = {};
     promise(checker || ra_op_checker_new(thumb2, &checker, &error) == RA_OK, error.message);
-    promise(ra_check_op(checker, op, NULL, 0, NULL, &report, &error) == RA_OK, error.message);
+    promise(ra_check_op(checker, op, nullptr, 0, nullptr, &report, &error) == RA_OK, error.message);
     promise(!report.findings.count, fuzz_shown(&report));
     ra_report_clear(&report);
 }

@@ -154,8 +154,8 @@ static void allocate_op(struct allocation *allocation, struct source_op op) {
         uses[0] = uses[1];
         uses[1] = first;
     }
-    uint32_t units[MOST_TERMS] = {0};
-    struct ra_operand chosen[MOST_TERMS] = {0};
+    uint32_t units[MOST_TERMS] = {};
+    struct ra_operand chosen[MOST_TERMS] = {};
     place_operands(allocator, &op, units);
     for (uint32_t i = 0; i < op.term_count; i++) {
         const struct term *term = &op.terms[i];
@@ -256,7 +256,7 @@ void source_allocate(const struct source *source, struct random *random, struct 
     for (uint32_t i = 0; i < source->blocks.count; i++) {
         if (!source->blocks.at[i].is_reachable && !allocation.keeps_unreachable)
             continue;
-        choose_entry(allocator, i, NULL);
+        choose_entry(allocator, i, nullptr);
         allocator->homes = allocator->entries[i].homes;
         program_block(program, i);
         allocate_block(&allocation, &source->blocks.at[i]);

@@ -77,7 +77,7 @@ static struct move *blocker_of(struct moves *moves, const struct move *move) {
     for (struct move *other = moves->at; other < moves->at + moves->count; other++)
         if (other != move && units_overlap(other->from, other->width, move->to, move->width))
             return other;
-    return NULL;
+    return nullptr;
 }
 
 static void emit_in_turn(struct allocator *allocator, struct moves *moves) {
@@ -99,7 +99,7 @@ static void emit_in_turn(struct allocator *allocator, struct moves *moves) {
 }
 
 void resolve_edge(struct allocator *allocator, const struct edge *edge) {
-    struct moves moves = {0};
+    struct moves moves = {};
     choose_entry(allocator, edge->to, edge);
     gather_moves(allocator, edge, &moves);
     if (moves.count && allocator->machine->has_lanes && one_in(allocator->random, 4))

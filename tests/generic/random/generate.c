@@ -182,7 +182,7 @@ static struct edge *add_target(const struct generator *generator, struct source_
     uint32_t from = source->blocks.count - 1;
     for (uint32_t i = source->edges.count; i > 0 && source->edges.at[i - 1].from == from; i--)
         if (source->edges.at[i - 1].to == to)
-            return NULL;
+            return nullptr;
     add_term(op, RA_OPERAND_TARGET, source->edges.count);
     must(ra_vec_push(&source->edges, (struct edge){from, to, RA_NONE, 0}));
     return ra_vec_last(&source->edges);
@@ -206,7 +206,7 @@ static void make_call(const struct generator *generator) {
     add_inputs(generator, &op, below(random, 2));
     bool may_throw = generator->block_count > 1 && !(generator->roots & only(result->variable)) && one_in(random, 2);
     op.clobbers = may_throw && one_in(random, 2) ? 0x0f : 0xff;
-    struct edge *edge = may_throw ? add_target(generator, &op, nearby_block(generator)) : NULL;
+    struct edge *edge = may_throw ? add_target(generator, &op, nearby_block(generator)) : nullptr;
     if (edge)
         edge->overwrites = below(random, 16) << fixed_unit(FIXED_SECOND);
     push(generator, &op);

@@ -49,7 +49,7 @@ uint32_t fetch(struct allocator *allocator, uint32_t variable) {
         return ra_min(homes[IN_REGISTER], homes[IN_SLOT]);
     const struct variable *wanted = &allocator->source->variables[variable];
     must(is_derived(wanted));
-    struct ra_operand chosen[MOST_TERMS] = {0};
+    struct ra_operand chosen[MOST_TERMS] = {};
     for (uint32_t i = 0; i < wanted->recipe.term_count; i++) {
         const struct term *input = &wanted->recipe.terms[i];
         if (input->kind == RA_OPERAND_USE)

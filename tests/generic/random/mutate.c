@@ -135,7 +135,8 @@ void program_mutate(struct program *program, const struct machine *machine, stru
     for (;;) {
         bool (*edit)(const struct mutation *) = edits[below(random, RA_COUNT_OF(edits))];
         for (int i = 0; i < TRIES; i++) {
-            struct mutation mutation = {program, machine, random, below(random, program->statements.count), NULL, NULL};
+            struct mutation mutation = {program, machine, random, below(random, program->statements.count),
+                                        nullptr, nullptr};
             const struct statement *op = &program->statements.at[mutation.at];
             if (!op->operand_count)
                 continue;

@@ -45,7 +45,7 @@ void program_free(struct program *program) {
 
 bool program_build(const struct program *program, const struct machine *machine, const char *name,
                    struct ra_function *function) {
-    ra_function_begin(function, name, NULL, 0);
+    ra_function_begin(function, name, nullptr, 0);
     if (machine->big_endian)
         ra_function_set_big_endian(function);
     for (uint32_t i = 0; i < machine->callee_saved_count; i++)
@@ -59,5 +59,5 @@ bool program_build(const struct program *program, const struct machine *machine,
             ra_function_add(function, statement.head, &program->operands.at[statement.first_operand],
                             statement.operand_count);
     }
-    return ra_function_finish(function, NULL) == RA_OK;
+    return ra_function_finish(function, nullptr) == RA_OK;
 }

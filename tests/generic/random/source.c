@@ -174,7 +174,7 @@ static void write_phis(struct writer *writer, uint32_t number) {
 
 static void write_op(struct writer *writer, const struct source_op *op) {
     const struct source *source = writer->source;
-    struct ra_operand chosen[MOST_TERMS] = {0};
+    struct ra_operand chosen[MOST_TERMS] = {};
     for (uint32_t i = op->term_count; i-- > 0;) {
         if (op->terms[i].kind == RA_OPERAND_USE)
             chosen[i].place = virtual_place(source, &writer->names, op->terms[i]);
