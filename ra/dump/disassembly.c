@@ -159,6 +159,14 @@ static struct ra_view take_relocation(struct ra_view *text) {
     return relocation;
 }
 
+/* Under --file-offsets, this follows each symbol: `1c <f+0x1c> (File Offset: 0x50)`. */
+static const char file_offset[] = " (File Offset: ";
+
+static struct ra_view without_file_offset(struct ra_view text) {
+    const char *found = text.length && text.at[text.length - 1] == ')' ? ra_view_find(text, file_offset) : nullptr;
+    return found ? ra_view_between(text.at, found) : text;
+}
+
 static bool add_op(struct ra_reader *reader, const struct row *row, struct ra_view text) {
     struct ra_dump *dump = reader->dump;
     const char *undecoded = reader->disassembly.marks_source
@@ -190,7 +198,7 @@ static bool read_row(struct ra_reader *reader, const struct row *row) {
     struct ra_view text = row->text, before, claims;
     bool has_claims = ra_find_claims(text, &before, &claims);
     struct ra_view relocation = take_relocation(&text);
-    text = without_comment(reader, text);
+    text = without_file_offset(without_comment(reader, text));
     bool added;
     if (ra_is_data_directive(text))
         added = ra_reader_add_datum(reader, text, row->address);
@@ -224,7 +232,10 @@ static bool read_symbol(struct ra_reader *reader, uint64_t address, struct ra_vi
     if (!ra_view_find(name, "+0x") && !start_function(reader, name, address))
         return false;
     struct row row = {.address = address};
-    split_bytes(&row, ra_view_after(rest, name.length + 1));
+    rest = ra_view_after(rest, name.length + 1);
+    if (ra_view_find(rest, file_offset) == rest.at)
+        ra_view_take_until(&rest, ')');
+    split_bytes(&row, rest);
     return read_row(reader, &row);
 }
 
