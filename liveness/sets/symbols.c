@@ -63,14 +63,28 @@ static bool add_data(struct ra_symbols *symbols, uint32_t index) {
     return true;
 }
 
-static uint64_t hash_of(struct ra_view name) {
-    return XXH3_64bits(name.at, name.length);
+static uint64_t hash_of(struct ra_view name, uint32_t ordinal) {
+    return XXH3_64bits_withSeed(name.at, name.length, ordinal);
+}
+
+/* The label that has so many of its name before it, or NULL. */
+static struct ra_label *nth_label(const struct ra_symbols *symbols, struct ra_view name, uint32_t ordinal) {
+    struct ra_probe probe = ra_index_probe(&symbols->by_name, hash_of(name, ordinal));
+    for (uint32_t id; (id = ra_index_next(&symbols->by_name, &probe)) != RA_NONE;) {
+        struct ra_label *label = &symbols->labels.at[id];
+        if (label->ordinal == ordinal && ra_view_equal(name, ra_item_text(&symbols->code->items[label->item])))
+            return label;
+    }
+    return nullptr;
 }
 
 static bool add_label(struct ra_symbols *symbols, uint32_t item) {
-    return ra_vec_push(&symbols->labels, (struct ra_label){item, symbols->ops.count, RA_NONE}) &&
-           ra_index_add(&symbols->by_name, hash_of(ra_item_text(&symbols->code->items[item])),
-                        symbols->labels.count - 1);
+    struct ra_view name = ra_item_text(&symbols->code->items[item]);
+    struct ra_label *first = nth_label(symbols, name, 0);
+    struct ra_label label = {
+        .item = item, .op = symbols->ops.count, .datum = RA_NONE, .ordinal = first ? ++first->repeats : 0};
+    return ra_vec_push(&symbols->labels, label) &&
+           ra_index_add(&symbols->by_name, hash_of(name, label.ordinal), symbols->labels.count - 1);
 }
 
 bool ra_symbols_collect(struct ra_symbols *symbols, const struct ra_code *code) {
@@ -116,19 +130,18 @@ static int direction_of(struct ra_view name) {
 const struct ra_label *ra_find_label(const struct ra_symbols *symbols, struct ra_view name, uint32_t from) {
     int direction = direction_of(name);
     name.length -= direction != 0;
-    const struct ra_label *nearest = nullptr;
-    int64_t least = INT64_MAX;
-    struct ra_probe probe = ra_index_probe(&symbols->by_name, hash_of(name));
-    for (uint32_t id; (id = ra_index_next(&symbols->by_name, &probe)) != RA_NONE;) {
-        const struct ra_label *label = &symbols->labels.at[id];
-        int64_t distance = direction ? ((int64_t)label->item - from) * direction : label->item;
-        if (distance >= 0 && distance < least &&
-            ra_view_equal(name, ra_item_text(&symbols->code->items[label->item]))) {
-            nearest = label;
-            least = distance;
-        }
+    const struct ra_label *first = nth_label(symbols, name, 0);
+    if (!first || !direction)
+        return first;
+    uint32_t low = 0, high = first->repeats + 1;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (nth_label(symbols, name, middle)->item < from)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return nearest;
+    return nth_label(symbols, name, low - (direction < 0));
 }
 
 static uint64_t op_position(const struct ra_symbols *symbols, uint32_t op) {

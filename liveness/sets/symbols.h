@@ -19,8 +19,10 @@ struct ra_datum {
 
 struct ra_label {
     uint32_t item;
-    uint32_t op;    /* the op that it stands on, counted among ops; RA_NONE if it stands on data */
-    uint32_t datum; /* the datum that it stands on, or RA_NONE */
+    uint32_t op;      /* the op that it stands on, counted among ops; RA_NONE if it stands on data */
+    uint32_t datum;   /* the datum that it stands on, or RA_NONE */
+    uint32_t ordinal; /* how many labels of its name precede it */
+    uint32_t repeats; /* of the first of a name, how many follow */
 };
 
 /* A zeroed one is empty. */

@@ -26,6 +26,13 @@ ra_mask ra_live_at_entry(const struct ra_code_checker *checker, const struct ra_
     return live_in(checker, body, body->nodes.at);
 }
 
+static ra_mask feeds_in(const struct ra_code_checker *checker, const struct ra_body *body, const struct ra_node *node) {
+    const struct ra_action *action = ra_action_of(body, node);
+    bool returns = node->kind == RA_NODE_END || ra_node_is(body, node, RA_FLOW_RETURN);
+    ra_mask feeds = node->feeds_out | (returns ? checker->machine.run_starts & ~(ra_mask)1 : 0);
+    return node->kind == RA_NODE_OP && (action->writes & feeds) ? (feeds & ~action->writes) | action->reads : feeds;
+}
+
 bool ra_find_live_registers(struct ra_code_checker *checker, struct ra_body *body) {
     ra_ids *work = &checker->work;
     if (!ra_got_memory(checker, ra_vec_resize(work, body->nodes.count)))
@@ -35,11 +42,14 @@ bool ra_find_live_registers(struct ra_code_checker *checker, struct ra_body *bod
     while (work->count) {
         uint32_t index = work->at[--work->count];
         ra_mask live = live_in(checker, body, &body->nodes.at[index]);
+        ra_mask feeds = feeds_in(checker, body, &body->nodes.at[index]);
         for (struct ra_list_walk edge = ra_list_walk(&body->predecessors, index); ra_list_next(&edge);) {
-            ra_mask *out = &body->nodes.at[edge.value].live_out;
-            if ((live & ~*out) && !ra_got_memory(checker, ra_vec_push(work, edge.value)))
+            struct ra_node *from = &body->nodes.at[edge.value];
+            if (((live & ~from->live_out) | (feeds & ~from->feeds_out)) &&
+                !ra_got_memory(checker, ra_vec_push(work, edge.value)))
                 return false;
-            *out |= live;
+            from->live_out |= live;
+            from->feeds_out |= feeds;
         }
     }
     return true;
@@ -127,6 +137,40 @@ static ra_mask plausible_high_word(const struct ra_machine *machine, const struc
     return is_made || is_passed_on ? HIGH_WORD & ~machine->run_starts : 0;
 }
 
+/* The first argument register of all, and those of its run. */
+static ra_mask first_run(const struct ra_machine *machine) {
+    ra_mask later_starts = machine->run_starts & ~(ra_mask)1;
+    return machine->arguments & ((later_starts & -later_starts) - 1);
+}
+
+/* The other argument registers, which are for floating point. */
+static ra_mask later_runs(const struct ra_machine *machine) {
+    return machine->arguments & ~first_run(machine);
+}
+
+/* Follows what would show a floating-point register to be a temporary: the first was since computed from it. */
+static void follow_spending(const struct ra_code_checker *checker, const struct ra_node *node,
+                            struct ra_history *history) {
+    const struct ra_action *action = ra_action_of(&checker->before, node);
+    ra_mask ended = action->clobbers | action->writes;
+    ra_mask made = ra_node_is(&checker->before, node, RA_FLOW_CALL) ? 0 : action->writes;
+    if (action->writes & node->feeds_out)
+        history->unspent &= ~action->reads;
+    else
+        history->unspent |= action->reads & may_be(history, PAST(ENTRY) | PAST(RESULT));
+    history->unspent = (history->unspent & ~ended) | made;
+    if (action->writes & checker->machine.run_starts & later_runs(&checker->machine))
+        history->recent = made;
+    else
+        history->recent = ((history->recent | action->reads) & ~ended) | made;
+}
+
+/* In a function that uses floating point, a double may be passed on without being named. */
+static ra_mask unnamed_double(const struct ra_code_checker *checker) {
+    ra_mask later = later_runs(&checker->machine), firsts = checker->machine.run_starts & later;
+    return checker->named & later ? firsts | firsts << 1 : 0;
+}
+
 static void advance(const struct ra_code_checker *checker, const struct ra_node *node, struct ra_history *history,
                     bool with_writes) {
     const struct ra_body *body = &checker->before;
@@ -135,6 +179,8 @@ static void advance(const struct ra_code_checker *checker, const struct ra_node 
          pushes = action->names_stack_pointer && action->move_count > 2 && (action->flags & RA_MEANS_WRITES_BACK);
     if (node->kind != RA_NODE_OP)
         return;
+    if (with_writes)
+        follow_spending(checker, node, history);
     ra_mask read = pushes ? 0 : action->reads & ~must_be(history, PAST(GONE));
     put_in_state(history, read, action->defines || ra_node_tail_calls(body, node) ? RA_PAST_CONSUMED : RA_PAST_TESTED);
     if (!with_writes)
@@ -152,7 +198,10 @@ static void advance(const struct ra_code_checker *checker, const struct ra_node 
 
 static bool merge(struct ra_history *into, const struct ra_history *from) {
     ra_mask added = (from->written & ~into->written) | (from->beside_high & ~into->beside_high) |
-                    (from->not_address & ~into->not_address);
+                    (from->not_address & ~into->not_address) | (from->unspent & ~into->unspent) |
+                    (from->recent & ~into->recent);
+    into->unspent |= from->unspent;
+    into->recent |= from->recent;
     into->written |= from->written;
     into->beside_high |= from->beside_high;
     into->not_address |= from->not_address;
@@ -182,12 +231,6 @@ static bool trace_histories(struct ra_code_checker *checker) {
     return true;
 }
 
-/* The first argument register of all, and those of its run. */
-static ra_mask first_run(const struct ra_machine *machine) {
-    ra_mask later_starts = machine->run_starts & ~(ra_mask)1;
-    return machine->arguments & ((later_starts & -later_starts) - 1);
-}
-
 static void infer_call(const struct ra_code_checker *checker, const struct ra_history *history, struct ra_node *node) {
     const struct ra_machine *machine = &checker->machine;
     const struct ra_body *body = &checker->before;
@@ -202,6 +245,8 @@ static void infer_call(const struct ra_code_checker *checker, const struct ra_hi
         plausible = present & (must_be(history, PAST(SET) | PAST(SHARED) | PAST(INCIDENTAL) | PAST(TESTED)) |
                                ((must_be(history, ~PAST(RESULT)) | history->written) & first_run(machine)) |
                                (history->written & machine->run_starts) | 1);
+        plausible |= present & later_runs(machine) &
+                     (history->written | may_be(history, PAST(TESTED) | PAST(CONSUMED)) | unnamed_double(checker));
         /* A result of two words may be passed on whole. */
         passed_on |= must_be(history, PAST(RESULT)) & first_run(machine) & (passed_on ? ~(ra_mask)0 : 0);
     }
@@ -209,9 +254,13 @@ static void infer_call(const struct ra_code_checker *checker, const struct ra_hi
     ra_mask below = below_in_run(machine, node->definite);
     node->definite |= below & (machine->run_starts | (history->written & ~may_be(history, PAST(CONSUMED))));
     node->doubtful = below | passed_on;
-    for (uint32_t i = 0; i < machine->convention.argument_count; i++)
-        if ((machine->run_starts | (node->definite | node->doubtful) << 1) & ra_bit(i))
+    /* A double after a single leaves a register out. */
+    ra_mask doubles = plausible & plausible >> 1 & later_runs(machine);
+    for (uint32_t i = 0; i < machine->convention.argument_count; i++) {
+        ra_mask listed = node->definite | node->doubtful;
+        if ((machine->run_starts | listed << 1 | (listed << 2 & doubles)) & ra_bit(i))
             node->doubtful |= plausible & ra_bit(i);
+    }
     node->doubtful &= machine->arguments & ~node->definite;
 }
 
@@ -229,8 +278,10 @@ static void infer_return(const struct ra_code_checker *checker, const struct ra_
         if (!(node->definite & machine->run_starts))
             node->definite |= unread & clean & firsts;
         node->doubtful = (unread & clean & ~may_be(history, PAST(ENTRY))) | plausible_high_word(machine, history);
+        ra_mask floats = later_runs(machine) & ~may_be(history, PAST(GONE)), made = history->written & firsts;
+        node->doubtful |= (history->unspent | history->recent) & floats & ~machine->run_starts;
         if (!(node->definite & machine->run_starts))
-            node->doubtful |= (history->written & firsts) | 1;
+            node->doubtful |= made | (unnamed_double(checker) & floats & ~(made << 1)) | 1;
     }
     node->definite &= machine->results;
     node->definite |= below_in_run(machine, node->definite) & machine->run_starts & history->written;
@@ -315,6 +366,10 @@ bool ra_infer_arguments(struct ra_code_checker *checker) {
         return true;
     if (!ra_got_memory(checker, trace_histories(checker)))
         return false;
+    checker->named = 0;
+    for (uint32_t step = 0; step < body->actions.count; step++)
+        if (body->graph.steps.at[step].kind != RA_FLOW_CALL && !body->graph.steps.at[step].is_tail_call)
+            checker->named |= body->actions.at[step].reads | body->actions.at[step].writes;
     for (uint32_t i = 0; i < body->nodes.count; i++) {
         struct ra_node *node = &body->nodes.at[i];
         bool calls = node->frame.reached && (ra_node_is(body, node, RA_FLOW_CALL) || ra_node_tail_calls(body, node));

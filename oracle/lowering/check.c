@@ -89,7 +89,7 @@ static bool begin(struct ra_code_checker *checker, const struct ra_code *before)
     checker->before.code = before;
     checker->stopped_in = nullptr;
     checker->is_alone = true;
-    checker->is_lowered = false;
+    checker->is_lowered = checker->has_wrong_sp = false;
     checker->status = RA_OK;
     if (checker->vocabulary)
         return true;
@@ -225,11 +225,23 @@ static bool prove(struct ra_code_checker *checker, struct ra_report *report) {
     return ra_got_memory(checker, !report->failed && !checker->text.failed);
 }
 
+/* The step of a call that only an unwinder may reach, or RA_NONE. An unwinder comes from a call, and the code that it
+ * lands in makes another, to catch, resume or terminate. Other code that nothing reaches is dead. */
+static uint32_t find_landing_pad(const struct ra_body *body) {
+    uint32_t unreached = RA_NONE;
+    bool may_throw = false;
+    for (const struct ra_node *node = body->nodes.at; node < body->nodes.at + body->nodes.count; node++) {
+        may_throw |= node->frame.reached && ra_node_is(body, node, RA_FLOW_CALL);
+        if (!node->frame.reached && (ra_node_is(body, node, RA_FLOW_CALL) || ra_node_tail_calls(body, node)))
+            unreached = ra_min(unreached, node->step);
+    }
+    return may_throw ? unreached : RA_NONE;
+}
+
 static bool check(struct ra_code_checker *checker, struct ra_report *report) {
     if (checker->stopped_in || !analyse(checker, &checker->after))
         return false;
-    if (report_stack_pointer(checker, report))
-        return true;
+    checker->has_wrong_sp = report_stack_pointer(checker, report);
     choose_restored(checker);
     if (!checker->prover)
         checker->prover = ra_prover_new();
@@ -237,7 +249,20 @@ static bool check(struct ra_code_checker *checker, struct ra_report *report) {
                           ra_infer_arguments(checker) && ra_check_widths(checker) && ra_find_dropped_tests(checker) &&
                           choose_order(checker) && ra_find_parameters(checker, &checker->before) &&
                           ra_find_parameters(checker, &checker->after) && ra_emit_pair(checker);
-    return checker->is_lowered && prove(checker, report);
+    if (checker->has_wrong_sp)
+        return true;
+    uint32_t findings = report->findings.count;
+    struct ra_counts counts = report->counts;
+    if (!checker->is_lowered || !prove(checker, report))
+        return false;
+    uint32_t pad = find_landing_pad(&checker->before);
+    if (pad == RA_NONE || report->findings.count > findings ||
+        report->counts.functions_checked == counts.functions_checked)
+        return true;
+    report->counts = counts;
+    return ra_give_up(
+        checker, &checker->before, pad,
+        "no branch leads to this call, so an unwinder may; only the code that the entry reaches is proved");
 }
 
 static enum ra_status finish(const struct ra_code_checker *checker, struct ra_error *error) {

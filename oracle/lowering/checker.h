@@ -52,6 +52,7 @@ struct ra_node {
     uint32_t outcome_bit; /* of a test that the after side has dropped, its bit in the checker's `outcomes`; else 0 */
     struct ra_frame_state frame;
     ra_mask live_out;
+    ra_mask feeds_out;          /* on some path, a result's first register is computed from them */
     ra_mask definite, doubtful; /* on the before side, what a call or a return reads by convention */
 };
 
@@ -74,6 +75,9 @@ struct ra_history {
     /* On some path, the second word of a result may have been made, and these hold nothing computed from it. */
     ra_mask beside_high;
     ra_mask not_address; /* on some path, its value has been the base of no load or store */
+    /* On some path, the function has written or read its value, and has computed no result from it. */
+    ra_mask unspent;
+    ra_mask recent; /* on some path, touched since the first register of its run was last written */
 };
 
 enum ra_word_flag {
@@ -148,11 +152,13 @@ struct ra_code_checker {
     struct ra_body before, after;
     bool is_alone; /* there is no after side */
     bool is_lowered;
+    bool has_wrong_sp; /* that finding is made, and the lowering goes on only so that the pair can be saved */
     struct ra_layout layout;
     bool keeps_order; /* pure ops that have inputs are paired in order, like any other */
     uint32_t dropped_tests,
         outcomes; /* a bit for each test that only the before side has, set in the second if it fails */
     ra_mask call_reads, exit_reads, call_results;
+    ra_mask named;               /* the registers that some op of the before side reads or writes, calls apart */
     ra_mask preserved, compared; /* at each exit: must hold their entry value, or what they hold on the before side */
 
     enum ra_status status;

@@ -213,7 +213,9 @@ static void gather_restored(struct ra_emitter *emitter) {
     for (uint32_t i = 0; i < machine->watched_count; i++)
         if (checker->compared & machine->callee_saved & ra_bit(i))
             ra_gather(emitter, doubtful(whole(emitter, machine->watched[i])));
-    if (checker->before.lost_node != RA_NONE || checker->before.unbalanced_node != RA_NONE)
+    if (checker->has_wrong_sp)
+        ra_gather(emitter, ra_use(whole(emitter, machine->convention.stack_pointer)));
+    else if (checker->before.lost_node != RA_NONE || checker->before.unbalanced_node != RA_NONE)
         ra_gather(emitter, doubtful(whole(emitter, machine->convention.stack_pointer)));
 }
 

@@ -41,12 +41,14 @@ static bool read_as(struct parser *parser, unsigned opcode, bool shorthand, stru
     return false;
 }
 
-/* Without a type, `vmov s0, s1` is a copy too. */
+/* Without a type, `vmov s0, s1` is a copy too, and either operand may show its width. */
 static bool read_as_float_copy(struct parser *parser, struct t2_op *op) {
     if (parser->mnemonic.first_row != T2_VMOV || parser->mnemonic.types[0])
         return false;
-    bool is_double = t2_lower(t2_peek(&parser->operands)) == 'd';
-    memcpy(parser->mnemonic.types, is_double ? ".f64" : ".f32", sizeof ".f64");
+    memcpy(parser->mnemonic.types, ".f32", sizeof ".f32");
+    if (read_as(parser, T2_VMOV, false, op))
+        return true;
+    memcpy(parser->mnemonic.types, ".f64", sizeof ".f64");
     return read_as(parser, T2_VMOV, false, op);
 }
 

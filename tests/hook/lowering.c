@@ -1,6 +1,10 @@
 /* Each test holds one Thumb-2 function against allocations of it, right and wrong. */
 #include "tests/hook/pairs.h"
 
+#include "oracle/lowering/lowering.h"
+
+#include <racheck/allocation.h>
+
 static void expect(const char *before, const char *after, enum ra_verdict verdict, enum ra_rule rule) {
     static struct written sides[2];
     write_function(&sides[0], before);
@@ -263,4 +267,69 @@ Test(lowering, spills_through_a_frame_pointer) {
     right(
         "mov %0, r0; bl g; mov r0, %0; bx lr",
         "push {r7, lr}; mov r7, sp; sub sp, #8; str r0, [r7, #-4]; bl g; ldr r0, [r7, #-4]; add sp, #8; pop {r7, pc}");
+}
+
+Test(lowering, floating_point_results_that_are_also_read) {
+    const char *f = "vadd.f64 d0, d0, d1; vcmp.f64 d0, #0; bx lr";
+    right(f, "vadd.f64 d2, d0, d1; vcmp.f64 d2, #0; vmov d0, d2; bx lr");
+    unchecked(f, "vadd.f64 d2, d0, d1; vcmp.f64 d2, #0; vmov s0, s4; bx lr");
+    unchecked("vadd.f64 d0, d0, d1; vadd.f64 d1, d0, d0; cbz r0, out; vmov d0, d1; out: bx lr",
+              "vadd.f64 d2, d0, d1; vadd.f64 d1, d2, d2; vmov s0, s4; cbz r0, out; vmov d0, d1; out: bx lr");
+    unchecked("vldr s1, [r0]; vmul.f32 s9, s1, s1; vstr s9, [r1]; vneg.f32 s0, s0; bx lr",
+              "vldr s8, [r0]; vmul.f32 s9, s8, s8; vstr s9, [r1]; vneg.f32 s0, s0; bx lr");
+    unchecked("vldr s9, [r0]; vstr s9, [r1]; bx lr", "vldr s1, [r0]; vstr s1, [r1]; bx lr");
+    right("vmul.f64 d1, d0, d0; vadd.f64 d2, d1, d0; vmul.f64 d0, d2, d0; bx lr",
+          "vmul.f64 d5, d0, d0; vadd.f64 d1, d5, d0; vmul.f64 d0, d1, d0; bx lr");
+    right("vmul.f32 s9, s0, s0; vadd.f32 s0, s9, s0; bx lr", "vmul.f32 s1, s0, s0; vadd.f32 s0, s1, s0; bx lr");
+}
+
+Test(lowering, floating_point_arguments_that_are_also_read) {
+    const char *f = "vldr d0, [r0]; vcmp.f64 d0, #0; b g";
+    right(f, "vldr d2, [r0]; vcmp.f64 d2, #0; vmov d0, d2; b g");
+    unchecked(f, "vldr d2, [r0]; vcmp.f64 d2, #0; vmov s0, s4; b g");
+    unchecked("vldr d1, [r0]; vadd.f64 d0, d0, d1; b g", "vldr d2, [r0]; vadd.f64 d0, d0, d2; b g");
+    unchecked("vldr d1, [r0]; vcvt.f32.f64 s0, d1; b g", "vldr d2, [r0]; vcvt.f32.f64 s0, d2; b g");
+    right("vldr d7, [r0]; vadd.f64 d0, d0, d7; b g", "vldr d6, [r0]; vadd.f64 d0, d0, d6; b g");
+}
+
+Test(lowering, an_untyped_copy_takes_its_width_from_either_operand) {
+    const char *f = "vmov %1, d0; vadd.f64 %2, %1, %1; vmov d0, %2; bx lr";
+    right(f, "vadd.f64 d0, d0, d0; bx lr");
+    wrong(f, "vmov s2, s0; vadd.f64 d0, d1, d1; bx lr");
+}
+
+Test(lowering, code_that_only_an_unwinder_reaches) {
+    const char *f = "push {r4, lr}; mov r4, r0; bl g; str r4, [r0]; pop {r4, pc}; mov r0, r4; bl cleanup";
+    unchecked(f, "push {r5, lr}; mov r5, r0; bl g; str r5, [r0]; pop {r5, pc}; mov r0, r4; bl cleanup");
+    wrong(f, "push {r5, lr}; mov r5, r0; bl g; str r4, [r0]; pop {r5, pc}; mov r0, r5; bl cleanup");
+    right("push {r4, lr}; bl g; pop {r4, pc}; adds r0, #1; bx lr", "push {r4, lr}; bl g; pop {r4, pc}");
+    right("bx lr; bl g", "bx lr");
+}
+
+Test(lowering, a_wrong_stack_pointer_leaves_a_pair_that_fails_by_itself) {
+    static struct written sides[2];
+    const char *afters[] = {"sub sp, #8; str r0, [r1]; bx lr", "cbz r0, l; sub sp, #8; l: str r0, [r1]; bx lr"};
+    const char *befores[] = {"str r0, [r1]; bx lr", "cbz r0, l; l: str r0, [r1]; bx lr"};
+    struct ra_code_checker *checker = ra_code_checker_new(ra_thumb2_backend());
+    struct ra_prover *prover = ra_prover_new();
+    for (size_t i = 0; i < RA_COUNT_OF(afters); i++) {
+        struct ra_report *report = ra_report_new(), *replayed = ra_report_new();
+        const struct ra_function *before = nullptr, *after = nullptr;
+        write_function(&sides[0], befores[i]);
+        write_function(&sides[1], afters[i]);
+        cr_assert_eq(ra_check_code(checker, &sides[0].code, &sides[1].code, report, nullptr), RA_OK);
+        cr_assert(ra_report_verdict(report) == RA_FAULTY && ra_lowered_pair(checker, &before, &after));
+        ra_check_allocation(prover, before, after, replayed);
+        cr_expect_eq(ra_report_verdict(replayed), RA_FAULTY, "%s", afters[i]);
+        ra_report_free(report);
+        ra_report_free(replayed);
+    }
+    ra_prover_free(prover);
+    ra_code_checker_free(checker);
+}
+
+Test(lowering, a_numeric_label_is_the_nearest_of_its_name) {
+    const char *f = "a: cbz r0, b; str r0, [r1]; b: cbz r1, c; str r0, [r2]; c: cmp r2, #0; bne c; bx lr";
+    right(f, "1: cbz r0, 1f; str r0, [r1]; 1: cbz r1, 1f; str r0, [r2]; 1: cmp r2, #0; bne 1b; 1: bx lr");
+    changed(f, "1: cbz r0, 1f; str r0, [r1]; 1: cbz r1, 2f; str r0, [r2]; 2: cmp r2, #0; bne 1b; 1: bx lr");
 }
