@@ -2,12 +2,11 @@
 #include "cli/commands.h"
 #include "cli/crash.h"
 #include "cli/functions.h"
+#include "cli/heap.h"
 
-#include <malloc.h>
 #include <sys/stat.h>
 
 enum { BEFORE, AFTER, SIDES };
-enum { LARGE_ARRAY_BYTES = 128 << 10 };
 
 /* An index on each side, or RA_NONE. */
 struct pair {
@@ -137,16 +136,16 @@ static enum ra_status open_side(struct run *run, void *context, uint32_t side) {
     return input_open(run, run->options->files[side], &allocation->inputs[side]);
 }
 
-static bool is_large(const char *path) {
+static size_t size_of(const char *path) {
     struct stat about;
-    return stat(path, &about) == 0 && about.st_size > BYTES_WORTH_A_THREAD;
+    return stat(path, &about) == 0 ? (size_t)about.st_size : 0;
 }
 
 enum ra_status command_alloc(struct run *run) {
-    /* Left to itself, glibc raises this limit when a file's text is freed, and then copies each array as it grows. */
-    mallopt(M_MMAP_THRESHOLD, LARGE_ARRAY_BYTES);
+    size_t size = size_of(run->options->files[BEFORE]);
+    heap_prepare(size);
     struct allocation allocation = {};
-    uint32_t grain = is_large(run->options->files[BEFORE]) ? 1 : SIDES;
+    uint32_t grain = size > BYTES_WORTH_A_THREAD ? 1 : SIDES;
     enum ra_status status = run_jobs(run, &(struct jobs){"files", SIDES, grain, open_side, &allocation});
     if (status == RA_OK)
         status = check_files(run, &allocation);

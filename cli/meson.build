@@ -7,6 +7,7 @@ cli_sources = files(
   'explain.c',
   'functions.c',
   'hash.c',
+  'heap.c',
   'input.c',
   'listing.c',
   'listing_code.c',

@@ -244,7 +244,7 @@ static void feed_phis(const struct walk *walk, uint32_t edge) {
     const struct ra_op *ops = walk->function->ops.at;
     const struct ra_stretch *next = &route->nodes.at[join].side[walk->side];
     uint32_t block = route->nodes.at[walk->node].side[walk->side].block;
-    for (uint32_t at = next->first_op; at < next->end_op && ops[at].kind == RA_OP_PHI; at++) {
+    for (uint32_t at = next->first_op, end = ra_phis_end(walk->function, next); at < end; at++) {
         struct ra_value value = values->values.at[phi++];
         values->slices.at[value.part + position] =
             read_source(walk, ra_phi_input(walk->function, &ops[at], block), value.size);
@@ -270,7 +270,7 @@ static bool add_phis(const struct walk *walk) {
         for (uint32_t link = placement->first_phi.at[node]; link != RA_NONE; link = placement->links.at[link].next)
             if (!add_phi(walk, node, placement->storages.at[placement->links.at[link].item].size))
                 return false;
-        for (uint32_t at = stretch->first_op; at < stretch->end_op && function->ops.at[at].kind == RA_OP_PHI; at++)
+        for (uint32_t at = stretch->first_op; at < ra_phis_end(function, stretch); at++)
             if (!add_phi(walk, node, ra_place_size(function, function->operands.at[function->ops.at[at].defs].place)))
                 return false;
     }

@@ -23,51 +23,34 @@ struct survey {
     enum ra_side side;
     struct ra_exit_reads exit_reads;
     struct ra_effort *effort;
-    uint32_t node;
+    uint32_t node, order;
 };
 
-static RA_INLINE void add_to_list(const struct survey *survey, uint32_t *first, uint32_t item) {
-    struct ra_placement *placement = survey->placement;
-    if ((*first == RA_NONE || placement->links.at[*first].item != item) &&
-        ra_allocated(survey->effort, ra_vec_push(&placement->links, (struct ra_link){item, *first})))
-        *first = placement->links.count - 1;
-}
-
-/* The lists catch up. The reads so far lie below the old home, so one read there stands for them all. */
-RA_OUT_OF_LINE static void leave_home(const struct survey *survey, struct ra_storage *storage) {
-    if (storage->home != RA_NONE)
-        add_to_list(survey, &storage->first_def, storage->home | SETS_WHOLE);
-    if (storage->is_read)
-        add_to_list(survey, &storage->first_read, storage->home);
-    storage->home = 0;
-}
-
+/* These two are written without branches, as nothing predicts which accesses come first in their node. */
 static RA_INLINE void note_span_read(const struct survey *survey, struct ra_span span) {
     struct ra_storage *storage = &survey->storages[span.storage];
-    if (storage->set_in == survey->node)
-        return;
-    if (storage->home &&
-        (storage->home == RA_NONE || !ra_dominates(&survey->route->graph, storage->home, survey->node)))
-        leave_home(survey, storage);
-    if (!storage->home)
-        add_to_list(survey, &storage->first_read, survey->node);
-    storage->is_read = true;
+    uint32_t if_local = -(uint32_t)(storage->set_in == survey->order);
+    storage->first_read = ra_min(storage->first_read, survey->order | if_local);
+    storage->last_read = ra_max(storage->last_read, survey->order & ~if_local);
 }
 
 static RA_INLINE void note_span_write(const struct survey *survey, struct ra_span span, unsigned flags) {
     struct ra_storage *storage = &survey->storages[span.storage];
-    if (storage->set_in == survey->node)
+    struct ra_placement *placement = survey->placement;
+    uint32_t count = placement->links.count;
+    if (!ra_allocated(survey->effort, ra_vec_reserve(&placement->links, (size_t)count + 1)))
         return;
-    if (!ra_is_whole(span, storage->size) && !(flags & RA_OPERAND_DROP_REST) &&
-        (span.offset || !(flags & RA_OPERAND_ZERO_REST))) {
-        add_to_list(survey, &storage->first_def, survey->node);
-        return;
+    bool is_whole = ra_is_whole(span, storage->size) || (flags & RA_OPERAND_DROP_REST) ||
+                    (!span.offset && (flags & RA_OPERAND_ZERO_REST));
+    bool is_listed = storage->set_in != survey->order;
+    placement->links.at[count] = (struct ra_link){survey->order | (is_whole ? SETS_WHOLE : 0), storage->other_defs};
+    if (is_whole) {
+        is_listed &= storage->first_set != RA_NONE;
+        storage->first_set = ra_min(storage->first_set, survey->order);
+        storage->set_in = survey->order;
     }
-    storage->set_in = survey->node;
-    if (storage->home == RA_NONE)
-        storage->home = survey->node;
-    else
-        add_to_list(survey, &storage->first_def, survey->node | SETS_WHOLE);
+    storage->other_defs ^= (storage->other_defs ^ count) & -(uint32_t)is_listed;
+    placement->links.count = count + is_listed;
 }
 
 RA_OUT_OF_LINE static void note_spans(const struct survey *survey, const struct ra_operand *operand) {
@@ -135,7 +118,7 @@ static void survey_phi_inputs(const struct survey *survey) {
     const uint32_t *first_edge = &route->graph.first_successor.at[survey->node];
     for (uint32_t edge = first_edge[0]; edge < first_edge[1]; edge++) {
         const struct ra_stretch *next = &route->nodes.at[route->graph.successors.at[edge]].side[survey->side];
-        for (uint32_t at = next->first_op; at < next->end_op && ops[at].kind == RA_OP_PHI; at++)
+        for (uint32_t at = next->first_op, end = ra_phis_end(survey->function, next); at < end; at++)
             note_reads(survey, ra_phi_input(survey->function, &ops[at], block), 1);
     }
 }
@@ -154,18 +137,25 @@ static void mark_live(struct ra_placement *placement, uint32_t node, uint32_t st
     }
 }
 
-/* `phi_mark` meanwhile marks the nodes that set the storage, with a number that no storage has. */
+static uint32_t node_of(const struct ra_graph *graph, uint32_t item) {
+    return graph->by_depth_order.at[item & ~SETS_WHOLE];
+}
+
+/* One read at the nearest dominator of all the reads stands for them. `phi_mark` meanwhile marks the nodes that set the
+ * storage, with a number that no storage has. */
 static uint32_t search_for_home(struct ra_placement *placement, const struct ra_graph *graph, uint32_t number) {
     const struct ra_storage *storage = &placement->storages.at[number];
     const struct ra_link *links = placement->links.at;
     uint32_t steps = 0;
-    placement->queue.count = 0;
-    for (uint32_t link = storage->first_def; link != RA_NONE && steps++ < SHORT_SEARCH; link = links[link].next)
+    uint32_t home = node_of(graph, storage->first_read);
+    while (graph->subtree_end.at[home] <= storage->last_read && steps++ < SHORT_SEARCH)
+        home = graph->dominator.at[home];
+    placement->phi_mark.at[node_of(graph, storage->first_set)] = number | SETS_WHOLE;
+    for (uint32_t link = storage->other_defs; link != RA_NONE && steps++ < SHORT_SEARCH; link = links[link].next)
         if (links[link].item & SETS_WHOLE)
-            placement->phi_mark.at[links[link].item & ~SETS_WHOLE] = number | SETS_WHOLE;
-    for (uint32_t link = storage->first_read; link != RA_NONE && steps++ < SHORT_SEARCH; link = links[link].next)
-        mark_live(placement, links[link].item, number);
-    uint32_t home = links[storage->first_read].item;
+            placement->phi_mark.at[node_of(graph, links[link].item)] = number | SETS_WHOLE;
+    placement->queue.count = 0;
+    mark_live(placement, home, number);
     while (placement->queue.count && steps < SHORT_SEARCH) {
         uint32_t node = placement->queue.at[--placement->queue.count];
         while (home && (home == node || !ra_dominates(graph, home, node)) && steps++ < SHORT_SEARCH)
@@ -177,23 +167,32 @@ static uint32_t search_for_home(struct ra_placement *placement, const struct ra_
     return steps < SHORT_SEARCH ? home : 0;
 }
 
+static uint32_t find_home(struct ra_placement *placement, const struct ra_graph *graph, uint32_t number) {
+    const struct ra_storage *storage = &placement->storages.at[number];
+    if (storage->first_set == RA_NONE)
+        return 0;
+    uint32_t first = node_of(graph, storage->first_set);
+    if (storage->first_set < storage->first_read && storage->last_read < graph->subtree_end.at[first])
+        return first;
+    return search_for_home(placement, graph, number);
+}
+
 static void place_for_storage(struct ra_placement *placement, const struct ra_graph *graph, uint32_t number,
                               struct ra_effort *effort) {
-    struct ra_storage *storage = &placement->storages.at[number];
-    if (!storage->home)
-        storage->home = search_for_home(placement, graph, number);
+    const struct ra_storage *storage = &placement->storages.at[number];
+    uint32_t home = find_home(placement, graph, number);
     placement->queue.count = 0;
-    for (uint32_t link = storage->first_def; link != RA_NONE; link = placement->links.at[link].next)
-        if ((placement->links.at[link].item & ~SETS_WHOLE) != storage->home)
-            enqueue(placement, placement->links.at[link].item & ~SETS_WHOLE, number);
+    if (storage->first_set != RA_NONE && node_of(graph, storage->first_set) != home)
+        enqueue(placement, node_of(graph, storage->first_set), number);
+    for (uint32_t link = storage->other_defs; link != RA_NONE; link = placement->links.at[link].next)
+        enqueue(placement, node_of(graph, placement->links.at[link].item), number);
     while (placement->queue.count) {
         uint32_t node = placement->queue.at[--placement->queue.count];
         for (uint32_t link = graph->first_frontier.at[node]; link != RA_NONE; link = graph->frontiers.at[link].next) {
             uint32_t join = graph->frontiers.at[link].item;
             if (!ra_spend(effort, 1))
                 return;
-            if (placement->phi_mark.at[join] == number || join == storage->home ||
-                !ra_dominates(graph, storage->home, join))
+            if (placement->phi_mark.at[join] == number || join == home || !ra_dominates(graph, home, join))
                 continue;
             placement->phi_mark.at[join] = number;
             if (!ra_spend(effort, ra_predecessor_count(graph, join)) ||
@@ -219,7 +218,7 @@ static bool reset(struct ra_placement *placement, const struct ra_function *func
     for (uint32_t i = 0; i < placement->storages.count; i++) {
         uint16_t size =
             i < roots ? vocabulary->registers.at[vocabulary->roots.at[i]].size : ra_variable_size(function, i - roots);
-        placement->storages.at[i] = (struct ra_storage){RA_NONE, RA_NONE, RA_NONE, RA_NONE, size, false};
+        placement->storages.at[i] = (struct ra_storage){RA_NONE, RA_NONE, RA_NONE, RA_NONE, 0, size};
     }
     return true;
 }
@@ -230,14 +229,14 @@ bool ra_place_phis(struct ra_placement *placement, const struct ra_route *route,
     if (!ra_allocated(effort, reset(placement, function, route->nodes.count)))
         return false;
     struct survey survey = {
-        placement, placement->storages.at, ra_locator_of(function), route, function, side, exit_reads, effort, 0};
-    for (uint32_t order = 0; order < route->nodes.count; order++) {
-        survey.node = route->graph.by_depth_order.at[order];
+        placement, placement->storages.at, ra_locator_of(function), route, function, side, exit_reads, effort, 0, 0};
+    for (; survey.order < route->nodes.count; survey.order++) {
+        survey.node = route->graph.by_depth_order.at[survey.order];
         survey_ops(&survey);
         survey_phi_inputs(&survey);
     }
     for (uint32_t i = 0; i < placement->storages.count && ra_may_go_on(effort); i++)
-        if (survey.storages[i].is_read && survey.storages[i].first_def != RA_NONE)
+        if (survey.storages[i].first_read != RA_NONE)
             place_for_storage(placement, &route->graph, i, effort);
     return ra_may_go_on(effort);
 }

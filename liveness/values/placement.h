@@ -4,13 +4,13 @@
 
 #include "liveness/values/route.h"
 
+/* Nodes are given here by their depth order. */
 struct ra_storage {
-    uint32_t home;       /* a node that strictly dominates each node that it is live into; RA_NONE if unseen */
-    uint32_t set_in;     /* the latest node that set it whole */
-    uint32_t first_def;  /* list of the nodes that write it, but for the home */
-    uint32_t first_read; /* once the home is the entry, list of the nodes that it is known to be live into */
+    uint32_t set_in;                /* the latest node that set it whole */
+    uint32_t first_set;             /* the earliest, or RA_NONE */
+    uint32_t other_defs;            /* list of the other nodes that write it */
+    uint32_t first_read, last_read; /* the range of the nodes that read what they did not set; RA_NONE and 0 if none */
     uint16_t size;
-    bool is_read; /* by a node that did not set it */
 };
 
 struct ra_placement {

@@ -32,6 +32,11 @@ struct ra_route {
     RA_VEC(struct ra_step) steps;
 };
 
+/* The end of the phis that a stretch starts with. */
+static inline uint32_t ra_phis_end(const struct ra_function *function, const struct ra_stretch *stretch) {
+    return ra_min(function->blocks.at[stretch->block].body, stretch->end_op);
+}
+
 /* Storage is numbered through the vocabulary's root registers, then the function's variables. */
 static inline uint32_t ra_storage_count(const struct ra_function *function) {
     return function->vocabulary->roots.count + function->variables.count;

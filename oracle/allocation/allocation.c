@@ -58,9 +58,17 @@ static bool gather_preserved(struct ra_prover *prover) {
     return true;
 }
 
+/* Enough for most functions, so that a large one's arrays are not moved as they grow. */
+static bool make_room(struct ra_prover *prover) {
+    const struct ra_function *before = prover->route.function[RA_BEFORE];
+    return ra_vec_reserve(&prover->values.terms, (size_t)prover->route.steps.count * 2) &&
+           ra_vec_reserve(&prover->values.values, (size_t)before->ops.count * 3 / 2) &&
+           ra_vec_reserve(&prover->values.slices, (size_t)before->operands.count * 3 / 2);
+}
+
 static bool number_both_sides(struct ra_prover *prover) {
     if (!ra_graph_analyse(&prover->route.graph, &prover->effort) ||
-        !ra_allocated(&prover->effort, gather_preserved(prover)) ||
+        !ra_allocated(&prover->effort, gather_preserved(prover) && make_room(prover)) ||
         !ra_values_reset(&prover->values, prover->route.function[RA_BEFORE]->vocabulary, &prover->effort))
         return false;
     for (enum ra_side side = 0; side < RA_SIDES; side++) {
@@ -82,12 +90,23 @@ static void check_pure_clobbers(struct ra_prover *prover) {
                                                 prover->values.terms.at[pair.term[RA_AFTER]].op}});
 }
 
+/* Both at once, while the step's operands are in the cache. */
+static void check_steps(struct ra_prover *prover) {
+    prover->blame.misreads.count = 0;
+    ra_constraints_reset(&prover->constraints);
+    for (uint32_t step = 0; step < prover->route.steps.count && ra_may_go_on(&prover->effort); step++) {
+        ra_prove_reads(prover, step);
+        ra_check_step_constraints(&prover->constraints, &prover->route, prover->route.steps.at[step], &prover->effort);
+    }
+}
+
 static void prove(struct ra_prover *prover) {
     if (!ra_walk_in_lockstep(&prover->lockstep, &prover->route, &prover->wording, &prover->effort) ||
         !number_both_sides(prover))
         return;
-    ra_find_misreads(prover);
-    ra_find_breaches(&prover->constraints, &prover->equality);
+    check_steps(prover);
+    ra_blame_misreads(prover);
+    ra_check_other_constraints(&prover->constraints, &prover->equality);
     if (prover->effort.out_of_memory)
         return;
     check_pure_clobbers(prover);

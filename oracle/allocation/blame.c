@@ -282,15 +282,15 @@ static bool group_by_cause(struct ra_prover *prover) {
     return true;
 }
 
-void ra_find_misreads(struct ra_prover *prover) {
-    prover->blame.misreads.count = 0;
-    for (uint32_t step = 0; step < prover->route.steps.count && ra_may_go_on(&prover->effort); step++) {
-        struct ra_term_pair pair = {.term = {prover->numbered[RA_BEFORE].term_of_step.at[step],
-                                             prover->numbered[RA_AFTER].term_of_step.at[step]}};
-        check_inputs(prover, pair);
-        if (prover->preserved.count && ra_step_returns(&prover->route, step))
-            check_preserved(prover, pair);
-    }
+void ra_prove_reads(struct ra_prover *prover, uint32_t step) {
+    struct ra_term_pair pair = {
+        .term = {prover->numbered[RA_BEFORE].term_of_step.at[step], prover->numbered[RA_AFTER].term_of_step.at[step]}};
+    check_inputs(prover, pair);
+    if (prover->preserved.count && ra_step_returns(&prover->route, step))
+        check_preserved(prover, pair);
+}
+
+void ra_blame_misreads(struct ra_prover *prover) {
     if (!prover->blame.misreads.count || !ra_allocated(&prover->effort, note_twins(prover)))
         return;
     keep_causes(prover);

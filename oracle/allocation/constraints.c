@@ -181,28 +181,34 @@ static bool ask_the_same(const struct ra_route *route, struct ra_step ops) {
     return !differences;
 }
 
-static void check_node(struct ra_constraints *constraints, const struct ra_route *route,
-                       const struct ra_route_node *node, struct ra_effort *effort) {
-    const struct ra_op *before_ops = route->function[RA_BEFORE]->ops.at;
-    const struct ra_op *after_ops = route->function[RA_AFTER]->ops.at;
+void ra_check_step_constraints(struct ra_constraints *constraints, const struct ra_route *route, struct ra_step pair,
+                               struct ra_effort *effort) {
     struct ra_breach breach;
-    uint32_t step = node->first_step;
-    for (uint32_t at = node->side[RA_AFTER].first_op; at < node->side[RA_AFTER].end_op; at++) {
-        struct ra_step pair =
-            after_ops[at].kind == RA_OP_ORDERED ? route->steps.at[step++] : (struct ra_step){{RA_NONE, at}};
-        bool has_model = pair.op[RA_BEFORE] != RA_NONE && before_ops[pair.op[RA_BEFORE]].is_constrained;
-        if ((has_model && pair_breaks(route, pair, &breach, effort)) ||
-            (after_ops[at].is_constrained && !(has_model && ask_the_same(route, pair)) &&
-             pair_breaks(route, (struct ra_step){{RA_NONE, at}}, &breach, effort)))
-            add_breach(constraints, &breach, effort);
+    bool has_model = route->function[RA_BEFORE]->ops.at[pair.op[RA_BEFORE]].is_constrained;
+    if ((has_model && pair_breaks(route, pair, &breach, effort)) ||
+        (route->function[RA_AFTER]->ops.at[pair.op[RA_AFTER]].is_constrained &&
+         !(has_model && ask_the_same(route, pair)) &&
+         pair_breaks(route, (struct ra_step){{RA_NONE, pair.op[RA_AFTER]}}, &breach, effort)))
+        add_breach(constraints, &breach, effort);
+}
+
+static void check_loose_ops(struct ra_constraints *constraints, const struct ra_route *route,
+                            struct ra_effort *effort) {
+    const struct ra_op *ops = route->function[RA_AFTER]->ops.at;
+    struct ra_breach breach;
+    for (uint32_t node = 0; node < route->nodes.count; node++) {
+        const struct ra_stretch *stretch = &route->nodes.at[node].side[RA_AFTER];
+        for (uint32_t at = stretch->first_op; at < stretch->end_op; at++)
+            if (ops[at].is_constrained && ops[at].kind != RA_OP_ORDERED &&
+                pair_breaks(route, (struct ra_step){{RA_NONE, at}}, &breach, effort))
+                add_breach(constraints, &breach, effort);
     }
 }
 
-void ra_find_breaches(struct ra_constraints *constraints, const struct ra_equality *equality) {
-    constraints->breaches.count = constraints->breach_of_op.count = 0;
+void ra_check_other_constraints(struct ra_constraints *constraints, const struct ra_equality *equality) {
     check_pure_pairs(constraints, equality);
-    for (uint32_t node = 0; node < equality->route->nodes.count; node++)
-        check_node(constraints, equality->route, &equality->route->nodes.at[node], equality->values->effort);
+    if (equality->route->function[RA_AFTER]->has_loose_constraints)
+        check_loose_ops(constraints, equality->route, equality->values->effort);
 }
 
 void ra_constraints_free(struct ra_constraints *constraints) {

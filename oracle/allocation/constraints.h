@@ -19,8 +19,14 @@ struct ra_constraints {
     ra_ids breach_of_op;               /* RA_NONE, or past the end, for other ops */
 };
 
-/* Call once the proofs are done, as they are what pairs pure ops. */
-void ra_find_breaches(struct ra_constraints *constraints, const struct ra_equality *equality);
+static inline void ra_constraints_reset(struct ra_constraints *constraints) {
+    constraints->breaches.count = constraints->breach_of_op.count = 0;
+}
+
+void ra_check_step_constraints(struct ra_constraints *constraints, const struct ra_route *route, struct ra_step pair,
+                               struct ra_effort *effort);
+/* Those of the ops that are no steps. Call once the proofs are done, as they are what pairs pure ops. */
+void ra_check_other_constraints(struct ra_constraints *constraints, const struct ra_equality *equality);
 void ra_constraints_free(struct ra_constraints *constraints);
 
 static inline struct ra_breach *ra_breach_at(const struct ra_constraints *constraints, uint32_t op) {

@@ -38,29 +38,19 @@ static uint32_t next_ordered(const struct ra_function *function, uint32_t op, ui
     return op;
 }
 
-/* The target operand of the jump that ends a block, or RA_NONE. */
-static uint32_t final_jump(const struct ra_function *function, uint32_t number) {
-    const struct ra_block *block = &function->blocks.at[number];
-    if (block->first_op == block->end_op || function->ops.at[block->end_op - 1].kind != RA_OP_JUMP)
-        return RA_NONE;
-    return function->ops.at[block->end_op - 1].targets;
-}
-
 static uint32_t fate_of_block(const struct pairing *pairing, enum ra_side side, uint32_t number) {
     const struct ra_function *function = function_of(pairing, side);
     uint32_t *fates = pairing->lockstep->fate[side].at;
     ra_ids *chain = &pairing->lockstep->chain;
     for (chain->count = 0; fates[number] == UNKNOWN;) {
         const struct ra_block *block = &function->blocks.at[number];
-        uint32_t ordered = next_ordered(function, block->body, block->end_op);
-        uint32_t jump = final_jump(function, number);
-        if (ordered < block->end_op || jump == RA_NONE) {
-            fates[number] = ordered < block->end_op ? ordered : ENDS;
+        if (block->first_ordered != RA_NONE || block->jump == RA_NONE) {
+            fates[number] = ra_min(block->first_ordered, ENDS);
             break;
         }
         fates[number] = SPINS; /* which stands if the chain comes back here */
         chain->at[chain->count++] = number;
-        number = function->operands.at[jump].block;
+        number = function->operands.at[block->jump].block;
     }
     while (chain->count)
         fates[chain->at[--chain->count]] = fates[number];
@@ -78,7 +68,7 @@ static uint32_t fate_of(const struct pairing *pairing, enum ra_side side, struct
         uint32_t ordered = next_ordered(function, at.op, end);
         if (ordered < end)
             return ordered;
-        at.edge = final_jump(function, at.block);
+        at.edge = function->blocks.at[at.block].jump;
     }
     return at.edge == RA_NONE ? ENDS : fate_of_block(pairing, side, target_of(pairing, side, at.edge));
 }
@@ -164,8 +154,8 @@ static bool leads_to_detour(const struct pairing *pairing, enum ra_side side, ui
     const struct ra_function *function = function_of(pairing, side);
     uint32_t number = target_of(pairing, side, edge);
     const struct ra_block *block = &function->blocks.at[number];
-    return block->edges_in == 1 && number != function->layout.at[0] && final_jump(function, number) != RA_NONE &&
-           next_ordered(function, block->body, block->end_op) == block->end_op;
+    return block->edges_in == 1 && number != function->layout.at[0] && block->jump != RA_NONE &&
+           block->first_ordered == RA_NONE;
 }
 
 static bool overwrites_are_due(const struct pairing *pairing, enum ra_side side, uint32_t edge) {
@@ -308,7 +298,7 @@ static bool run_node(const struct pairing *pairing) {
         if (at.op[side] < end[side])
             next[side].op = at.op[side];
         else if (stretch->edge == RA_NONE)
-            next[side].edge = final_jump(function_of(pairing, side), stretch->block);
+            next[side].edge = function_of(pairing, side)->blocks.at[stretch->block].jump;
     }
     return go_on(pairing, next);
 }

@@ -53,8 +53,9 @@ static inline const struct ra_operand *ra_misread_operand(const struct ra_prover
     return &prover->route.function[side]->operands.at[op->inputs + input];
 }
 
-/* blame.c: proves the reads of every step, and leaves the misreads that are causes, grouped by cause. */
-void ra_find_misreads(struct ra_prover *prover);
+/* blame.c: adds the misreads of a step; then keeps those that are causes, grouped by cause. */
+void ra_prove_reads(struct ra_prover *prover, uint32_t step);
+void ra_blame_misreads(struct ra_prover *prover);
 void ra_blame_free(struct ra_blame *blame);
 
 /* explain.c: reports the misreads with one cause, given the first of them. */

@@ -6,7 +6,16 @@
 /* Variables with keys below this are found through an array, the others by hash. */
 enum { NEAR_KEYS = 1 << 22 };
 
-enum group { DEFS, INPUTS, CLOBBERS, TARGETS, NO_GROUP };
+enum group : uint8_t { DEFS, INPUTS, CLOBBERS, TARGETS, GROUP_COUNT };
+
+static constexpr enum group group_of[] = {
+    [RA_OPERAND_DEF] = DEFS,         [RA_OPERAND_USE] = INPUTS,        [RA_OPERAND_UNDEF] = INPUTS,
+    [RA_OPERAND_IMMEDIATE] = INPUTS, [RA_OPERAND_SYMBOL] = INPUTS,     [RA_OPERAND_CLOBBER] = CLOBBERS,
+    [RA_OPERAND_TARGET] = TARGETS,   [RA_OPERAND_OVERWRITE] = TARGETS,
+};
+
+static constexpr unsigned KINDS_WITH_PLACES =
+    1U << RA_OPERAND_DEF | 1U << RA_OPERAND_USE | 1U << RA_OPERAND_CLOBBER | 1U << RA_OPERAND_OVERWRITE;
 
 struct ra_function *ra_function_new(struct ra_vocabulary *vocabulary) {
     struct ra_function *function = calloc(1, sizeof *function);
@@ -23,6 +32,7 @@ void ra_function_free(struct ra_function *function) {
     free(function->ops.at);
     free(function->operands.at);
     free(function->blocks.at);
+    free(function->edges.at);
     free(function->layout.at);
     free(function->variables.at);
     free(function->preserved.at);
@@ -76,9 +86,9 @@ void ra_function_begin(struct ra_function *function, const char *name, const cha
             function->near_variables.at[key] = RA_NONE;
     }
     ra_index_clear(&function->far_variables);
-    function->ops.count = function->operands.count = function->blocks.count = 0;
+    function->ops.count = function->operands.count = function->blocks.count = function->edges.count = 0;
     function->layout.count = function->variables.count = function->preserved.count = 0;
-    function->big_endian = function->finished = false;
+    function->big_endian = function->finished = function->has_sized_variables = function->has_loose_constraints = false;
     function->describe = nullptr;
     function->status = RA_OK;
     function->line = line;
@@ -108,7 +118,8 @@ static bool reach_block(struct ra_function *function, uint32_t number, uint32_t 
     if (!ra_vec_reserve(&function->blocks, number + 1))
         return fail_memory(function);
     while (function->blocks.count <= number)
-        function->blocks.at[function->blocks.count++] = (struct ra_block){.first_op = RA_NONE};
+        function->blocks.at[function->blocks.count++] =
+            (struct ra_block){.first_op = RA_NONE, .first_ordered = RA_NONE, .jump = RA_NONE};
     return true;
 }
 
@@ -166,77 +177,76 @@ static RA_INLINE bool resolve_place(struct ra_function *function, struct ra_plac
         return fail_memory(function);
     place->id = (uint32_t)kind << 30 | number;
     struct ra_variable *variable = &function->variables.at[number];
-    if (place->size)
+    if (place->size) {
         variable->size = (uint16_t)ra_max(variable->size, end);
-    else
-        variable->is_unsized = true;
-    return place->size || !end || refuse(function, tag, "an operand names no bytes");
-}
-
-static RA_INLINE bool resolve_input(struct ra_function *function, struct ra_operand *operand, uint32_t tag) {
-    if (operand->kind == RA_OPERAND_USE)
-        return resolve_place(function, &operand->place, tag);
-    return operand->kind != RA_OPERAND_SYMBOL || operand->symbol < function->vocabulary->names.entries.count ||
-           refuse(function, tag, "a symbol is not a name of this vocabulary");
-}
-
-static enum group group_of(const struct ra_operand *operand) {
-    if (operand->kind >= RA_OPERAND_TARGET)
-        return operand->kind <= RA_OPERAND_OVERWRITE ? TARGETS : NO_GROUP;
-    return operand->kind == RA_OPERAND_DEF ? DEFS : operand->kind == RA_OPERAND_CLOBBER ? CLOBBERS : INPUTS;
-}
-
-/* Copies in the operands of one group that come next, and returns the operand after them. */
-static RA_INLINE const struct ra_operand *take_run(struct ra_function *function, struct ra_op *op, enum group group,
-                                                   const struct ra_operand *given, const struct ra_operand *end) {
-    for (; given < end && group_of(given) == group; given++) {
-        struct ra_operand *operand = &function->operands.at[op->end++];
-        *operand = *given;
-        if (given->reg_class | given->flags) {
-            op->is_constrained |= given->reg_class || (given->flags & (RA_OPERAND_TIED | RA_OPERAND_EARLY));
-            if (given->reg_class > function->vocabulary->classes.count)
-                refuse(function, op->tag, "an operand's class was never declared");
-        }
-        if (group == INPUTS)
-            resolve_input(function, operand, op->tag);
-        else if (group == TARGETS && given->kind == RA_OPERAND_TARGET)
-            reach_block(function, given->block, op->tag);
-        else
-            resolve_place(function, &operand->place, op->tag);
+        function->has_sized_variables = true;
+        return true;
     }
-    return given;
+    variable->is_unsized = true;
+    return !end || refuse(function, tag, "an operand names no bytes");
 }
 
-/* Takes the operands of one group. `in_order` ones start at `given`, and others may lie anywhere after it. */
-static RA_INLINE const struct ra_operand *take_group(struct ra_function *function, struct ra_op *op, enum group group,
-                                                     const struct ra_operand *given, const struct ra_operand *end,
-                                                     bool in_order) {
-    if (in_order)
-        return take_run(function, op, group, given, end);
-    for (const struct ra_operand *at = given; at < end; at += at < end)
-        at = take_run(function, op, group, at, end);
-    return given;
+RA_OUT_OF_LINE static void note_constraints(struct ra_function *function, struct ra_op *op,
+                                            const struct ra_operand *operand) {
+    op->is_constrained |= operand->reg_class || (operand->flags & (RA_OPERAND_TIED | RA_OPERAND_EARLY));
+    function->has_loose_constraints |= op->is_constrained && op->kind != RA_OP_ORDERED;
+    if (operand->reg_class > function->vocabulary->classes.count)
+        refuse(function, op->tag, "an operand's class was never declared");
 }
 
-/* Copies the operands in, group by group, and sets the op's bounds. False if some were left over. */
-static RA_INLINE bool take_groups(struct ra_function *function, struct ra_op *op, const struct ra_operand *operands,
-                                  size_t count, bool in_order) {
-    const struct ra_operand *end = operands + count;
-    op->defs = op->end = function->operands.count;
-    operands = take_group(function, op, DEFS, operands, end, in_order);
-    op->inputs = op->end;
-    operands = take_group(function, op, INPUTS, operands, end, in_order);
-    op->clobbers = op->end;
-    operands = take_group(function, op, CLOBBERS, operands, end, in_order);
-    op->targets = op->end;
-    take_group(function, op, TARGETS, operands, end, in_order);
-    return op->end - op->defs == count;
+/* Field by field: the caller has just written them so, and one wide load would wait for all those stores. */
+static RA_INLINE void take_operand(struct ra_function *function, struct ra_op *op, const struct ra_operand *given,
+                                   struct ra_operand *taken) {
+    struct ra_place place = given->place;
+    uint8_t kind = given->kind;
+    if (given->reg_class | given->flags)
+        note_constraints(function, op, given);
+    if (KINDS_WITH_PLACES >> kind & 1)
+        resolve_place(function, &place, op->tag);
+    else if (kind == RA_OPERAND_TARGET)
+        reach_block(function, given->block, op->tag);
+    else if (kind == RA_OPERAND_SYMBOL && given->symbol >= function->vocabulary->names.entries.count)
+        refuse(function, op->tag, "a symbol is not a name of this vocabulary");
+    taken->place = place;
+    taken->link = given->link;
+    taken->reg_class = given->reg_class;
+    taken->kind = kind;
+    taken->flags = given->flags;
 }
 
 RA_OUT_OF_LINE static bool take_shuffled(struct ra_function *function, struct ra_op *op,
                                          const struct ra_operand *operands, size_t count) {
-    return take_groups(function, op, operands, count, false) ||
-           refuse(function, op->tag, "an operand is of no known kind");
+    uint32_t *const ends[GROUP_COUNT] = {&op->inputs, &op->clobbers, &op->targets, &op->end};
+    uint32_t next = op->defs;
+    for (enum group group = DEFS; group < GROUP_COUNT; group++) {
+        for (size_t i = 0; i < count; i++)
+            if (operands[i].kind < RA_COUNT_OF(group_of) && group_of[operands[i].kind] == group)
+                take_operand(function, op, &operands[i], &function->operands.at[next++]);
+        *ends[group] = next;
+    }
+    return next - op->defs == count || refuse(function, op->tag, "an operand is of no known kind");
+}
+
+/* Copies the operands in, sorted into their groups, and sets the op's bounds. */
+static RA_INLINE bool take_operands(struct ra_function *function, struct ra_op *op, const struct ra_operand *operands,
+                                    size_t count) {
+    /* Four 16-bit counts, each of the operands up to the end of a group. */
+    static constexpr uint64_t one_in_each = 0x0001000100010001;
+    uint64_t ends = 0;
+    enum group latest = DEFS;
+    struct ra_operand *taken = &function->operands.at[op->defs];
+    for (size_t i = 0; i < count; i++) {
+        if (i == UINT16_MAX || operands[i].kind >= RA_COUNT_OF(group_of) || group_of[operands[i].kind] < latest)
+            return take_shuffled(function, op, operands, count);
+        latest = group_of[operands[i].kind];
+        ends += one_in_each << 16 * latest;
+        take_operand(function, op, &operands[i], &taken[i]);
+    }
+    op->inputs = op->defs + (uint16_t)ends;
+    op->clobbers = op->defs + (uint16_t)(ends >> 16);
+    op->targets = op->defs + (uint16_t)(ends >> 32);
+    op->end = op->defs + (uint32_t)count;
+    return true;
 }
 
 static int compare_sources(const void *a, const void *b) {
@@ -275,7 +285,7 @@ static const char *check_op(struct ra_function *function, const struct ra_block 
     uint32_t def_count = op->inputs - op->defs;
     uint32_t input_count = op->clobbers - op->inputs;
     struct ra_operand *operands = function->operands.at;
-    if (block->end_op > block->first_op && ra_vec_last(&function->ops)->kind == RA_OP_JUMP)
+    if (block->jump != RA_NONE)
         return "an op follows a jump, with no label between them";
     if (def_count > RA_MAX_OP_DEFS)
         return "an op may have at most 65535 defs";
@@ -319,16 +329,29 @@ static bool make_room(struct ra_function *function, struct ra_op_head head, size
            fail_memory(function);
 }
 
+static void add_edges(struct ra_function *function, struct ra_block *block, const struct ra_op *op) {
+    struct ra_edge edge = {.from = *ra_vec_last(&function->layout), .op = function->ops.count};
+    for (uint32_t i = op->targets; i < op->end; i++) {
+        edge.to = function->operands.at[i].block;
+        if (function->operands.at[i].kind == RA_OPERAND_TARGET && !ra_vec_push(&function->edges, edge))
+            fail_memory(function);
+    }
+    if (op->kind == RA_OP_JUMP)
+        block->jump = op->targets;
+}
+
 void ra_function_add(struct ra_function *function, struct ra_op_head head, const struct ra_operand *operands,
                      size_t count) {
     function->finished = false;
     if (function->status != RA_OK || !make_room(function, head, count))
         return;
     struct ra_op *op = &function->ops.at[function->ops.count];
-    *op = (struct ra_op){.name = head.name, .tag = head.tag, .kind = (uint8_t)head.kind, .flags = (uint8_t)head.flags};
-    bool taken = take_groups(function, op, count ? operands : function->operands.at, count, true) ||
-                 take_shuffled(function, op, operands, count);
-    if (!taken || function->status != RA_OK)
+    *op = (struct ra_op){.defs = function->operands.count,
+                         .name = head.name,
+                         .tag = head.tag,
+                         .kind = (uint8_t)head.kind,
+                         .flags = (uint8_t)head.flags};
+    if (!take_operands(function, op, operands, count) || function->status != RA_OK)
         return;
     struct ra_block *block = &function->blocks.at[*ra_vec_last(&function->layout)];
     const char *problem = check_op(function, block, op);
@@ -336,6 +359,9 @@ void ra_function_add(struct ra_function *function, struct ra_op_head head, const
         refuse(function, op->tag, problem);
         return;
     }
+    if (op->targets < op->end)
+        add_edges(function, block, op);
+    block->first_ordered = ra_min(block->first_ordered, op->kind == RA_OP_ORDERED ? function->ops.count : RA_NONE);
     function->operands.count = op->end;
     block->end_op = ++function->ops.count;
     if (op->kind == RA_OP_PHI)

@@ -28,31 +28,24 @@ static void refuse_missing_input(struct ra_function *function, const struct ra_o
                          from);
 }
 
-static void take_edge(struct ra_function *function, uint32_t from, const struct ra_op *branch, uint32_t to) {
-    struct ra_block *target = &function->blocks.at[to];
+static void take_edge(struct ra_function *function, struct ra_edge edge) {
+    struct ra_block *target = &function->blocks.at[edge.to];
     if (target->first_op == RA_NONE) {
-        ra_function_fail(function, RA_BAD_INPUT, branch->tag, "block %u is a target, but was never started", to);
+        ra_function_fail(function, RA_BAD_INPUT, function->ops.at[edge.op].tag,
+                         "block %u is a target, but was never started", edge.to);
         return;
     }
     target->edges_in++;
     for (uint32_t i = target->first_op; i < target->body; i++)
-        if (!ra_phi_input(function, &function->ops.at[i], from))
-            refuse_missing_input(function, &function->ops.at[i], from);
+        if (!ra_phi_input(function, &function->ops.at[i], edge.from))
+            refuse_missing_input(function, &function->ops.at[i], edge.from);
 }
 
 static void take_edges(struct ra_function *function) {
     for (uint32_t i = 0; i < function->blocks.count; i++)
         function->blocks.at[i].edges_in = 0;
-    for (uint32_t i = 0; i < function->layout.count && function->status == RA_OK; i++) {
-        uint32_t number = function->layout.at[i];
-        const struct ra_block *block = &function->blocks.at[number];
-        for (uint32_t at = block->body; at < block->end_op; at++) {
-            const struct ra_op *op = &function->ops.at[at];
-            for (uint32_t operand = op->targets; operand < op->end; operand++)
-                if (function->operands.at[operand].kind == RA_OPERAND_TARGET)
-                    take_edge(function, number, op, function->operands.at[operand].block);
-        }
-    }
+    for (uint32_t i = 0; i < function->edges.count && function->status == RA_OK; i++)
+        take_edge(function, function->edges.at[i]);
 }
 
 static void check_entry(struct ra_function *function) {

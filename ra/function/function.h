@@ -25,8 +25,15 @@ struct ra_block {
     uint32_t first_op; /* RA_NONE for a number that was never started */
     uint32_t body;     /* its first op that is no phi */
     uint32_t end_op;
+    uint32_t first_ordered; /* op, or RA_NONE */
+    uint32_t jump;          /* the target operand of the jump that ends it, or RA_NONE */
     ra_name label;
     uint32_t edges_in;
+};
+
+struct ra_edge {
+    uint32_t from, to; /* blocks */
+    uint32_t op;
 };
 
 /* A virtual register or a slot. In a built function, the number in such a place's id is an index into `variables`. */
@@ -41,6 +48,8 @@ struct ra_function {
     struct ra_text name, file;
     uint32_t line;
     bool big_endian, finished;
+    bool has_sized_variables;
+    bool has_loose_constraints; /* some op that is not ordered is constrained */
     ra_describe_fn *describe;
     void *describe_context;
 
@@ -48,6 +57,7 @@ struct ra_function {
     RA_VEC(struct ra_operand) operands;
     RA_VEC(struct ra_block) blocks; /* by number */
     ra_ids layout;                  /* block numbers in the order that they were started; the entry is first */
+    RA_VEC(struct ra_edge) edges;
     RA_VEC(struct ra_variable) variables;
     RA_VEC(struct ra_place) preserved;
 
@@ -59,6 +69,8 @@ struct ra_function {
 
 /* An unsized one fits the widest register, which the other side may declare after this function is finished. */
 static inline uint16_t ra_variable_size(const struct ra_function *function, uint32_t index) {
+    if (!function->has_sized_variables)
+        return function->vocabulary->widest_register;
     struct ra_variable variable = function->variables.at[index];
     return (uint16_t)ra_max(variable.size, variable.is_unsized ? function->vocabulary->widest_register : 0);
 }

@@ -89,25 +89,11 @@ static void index_line(struct ra_generic_dump *dump, struct ra_scanner *scanner,
     }
 }
 
-static uint32_t count_newlines(const char *at, const char *end) {
-    enum { CHUNK = 128 }; /* a fixed length, and a count that fits a byte, let the compiler vectorise the loop */
-    uint32_t count = 0;
-    for (; end - at >= CHUNK; at += CHUNK) {
-        uint8_t in_chunk = 0;
-        for (int i = 0; i < CHUNK; i++)
-            in_chunk = (uint8_t)(in_chunk + (at[i] == '\n'));
-        count += in_chunk;
-    }
-    for (; at < end; at++)
-        count += *at == '\n';
-    return count;
-}
-
 static void skip_lines_without_dots(struct ra_lines *lines) {
     const char *dot = memchr(lines->next, '.', (size_t)(lines->end - lines->next));
     const char *last_break = memrchr(lines->next, '\n', (size_t)((dot ? dot : lines->end) - lines->next));
     if (last_break) {
-        lines->number += count_newlines(lines->next, last_break + 1);
+        lines->number += ra_count_bytes(lines->next, last_break + 1, '\n');
         lines->next = last_break + 1;
     }
 }

@@ -217,6 +217,21 @@ static void forget_labels(struct ra_generic_reader *reader, bool must_be_started
     reader->labels.count = 0;
 }
 
+/* A large function's arrays are made once, at about the right size, rather than moved as they grow. A line has an
+ * operand more than it has commas and equals signs. Failure shows when the room is really needed. */
+static void make_room(struct ra_function *function, struct ra_lines lines) {
+    enum { LARGE = 256 << 10 };
+    struct ra_view text = ra_view_between(lines.next, lines.end);
+    if (text.length < LARGE)
+        return;
+    size_t line_count = ra_count_bytes(lines.next, lines.end, '\n');
+    size_t operand_count =
+        line_count + ra_count_bytes(lines.next, lines.end, ',') + ra_count_bytes(lines.next, lines.end, '=');
+    /* Blank lines and comments must not make the room out of proportion. */
+    if (line_count < text.length / 8 && ra_vec_reserve(&function->ops, line_count))
+        (void)ra_vec_reserve(&function->operands, operand_count + operand_count / 64);
+}
+
 enum ra_status ra_generic_read(struct ra_generic_reader *reader, const struct ra_generic_dump *dump, uint32_t index,
                                struct ra_function *function, struct ra_error *error) {
     struct ra_lines lines = dump->functions.at[index];
@@ -226,6 +241,7 @@ enum ra_status ra_generic_read(struct ra_generic_reader *reader, const struct ra
     for (uint32_t i = 0; i < reader->callee_saved.count; i++)
         ra_function_preserve(function, reader->callee_saved.at[i]);
 
+    make_room(function, lines);
     reader->guesses.count = 0;
     struct body body = {reader, function, RA_NONE, false, false};
     const char *limit = plain_limit(lines);

@@ -4,6 +4,20 @@
 
 enum { MOST_QUOTED_BYTES = 24 };
 
+uint32_t ra_count_bytes(const char *at, const char *end, char wanted) {
+    enum { CHUNK = 240 }; /* a fixed length, and a count that fits a byte, let the compiler vectorise the loop */
+    uint32_t count = 0;
+    for (; end - at >= CHUNK; at += CHUNK) {
+        uint8_t in_chunk = 0;
+        for (int i = 0; i < CHUNK; i++)
+            in_chunk = (uint8_t)(in_chunk + (at[i] == wanted));
+        count += in_chunk;
+    }
+    for (; at < end; at++)
+        count += *at == wanted;
+    return count;
+}
+
 void ra_scanner_free(struct ra_scanner *scanner) {
     ra_text_free(&scanner->last_line);
     ra_text_free(&scanner->unquoted);

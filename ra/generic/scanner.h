@@ -31,6 +31,8 @@ static inline bool ra_word_is(struct ra_word word, const char *lower) {
     return ra_view_is((struct ra_view){word.text, word.length}, lower);
 }
 
+uint32_t ra_count_bytes(const char *at, const char *end, char wanted);
+
 void ra_scanner_free(struct ra_scanner *scanner);
 /* Starts on the next line. False at the end, or after a failure. */
 bool ra_scan_line(struct ra_scanner *scanner, struct ra_lines *lines);
