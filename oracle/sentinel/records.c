@@ -1,7 +1,8 @@
 /* Judges recorded calls by the habits that they rule out (see habits.h), so any call at all can be judged.
  *
  * A dump declares no constraints and no lists, so two things are in doubt and are never held against the backend: a
- * decline of maps that bring registers together, and a sorted result where the op's text may hold a list. */
+ * decline of maps that bring registers together, and a sorted result where the op's text may hold a list or the backend
+ * may print sorted sets. */
 #include "oracle/sentinel/records.h"
 
 #include "oracle/sentinel/fault.h"
@@ -16,9 +17,11 @@ struct entry {
     uint32_t reg;
     uint16_t flags;
     uint8_t habits;
-    bool read;     /* it is among the uses */
-    bool optional; /* it may be renamed or stay: an untracked register, or a clobber that the op does not name */
-    bool listable; /* it may be a member of a list */
+    bool read;      /* it is among the uses */
+    bool optional;  /* it may be renamed or stay: an untracked register, or a clobber that the op does not name */
+    bool listable;  /* it may be a member of a list */
+    bool displaced; /* it is in no list, and some call put it where sorting would, and so would a swap */
+    bool placed;    /* some call put it in its own place, on a register of its own */
     bool blamed;
     const struct ra_recorded_call *witness; /* the first call to rule out the habit that the claims imply */
     uint32_t own, crossed;                  /* in the call being judged, where its own map and the other send it */
@@ -29,6 +32,7 @@ struct trial {
     struct ra_report *report;
     const char *text;
     bool faulty, stopped;
+    bool keeps_field_order;    /* some list of the op's is not sorted */
     uint32_t start[PARTS + 1]; /* of each part, in `entries` */
     struct entry entries[PARTS * RA_MAX_FIELDS];
 };
@@ -188,8 +192,25 @@ static uint32_t first_gained(const struct trial *trial, const struct ra_recorded
     return RA_NONE;
 }
 
-/* Whether the entries that came out in the wrong place could be a list that keeps itself sorted. Sorting cannot explain
- * it if they did not move, nor if they came out in falling order of their numbers. */
+static bool is_unsorted(const struct trial *trial, const struct ra_recorded_effect *effect) {
+    for (enum part part = 0; part < PARTS; part++) {
+        struct ra_name_list list = part_of(effect, part);
+        for (uint32_t i = 1; i < list.count; i++)
+            if (ra_names_fall(name_of(trial, list.at[i - 1]), name_of(trial, list.at[i])))
+                return true;
+    }
+    return false;
+}
+
+static bool shows_field_order(const struct trial *trial) {
+    bool shows = is_unsorted(trial, &trial->op->effect);
+    for (uint32_t c = 0; c < trial->op->call_count && !shows; c++)
+        shows = !trial->op->calls[c].declined && is_unsorted(trial, &trial->op->calls[c].result);
+    return shows;
+}
+
+/* Whether the entries that came out in the wrong place could be a list, or a set, that keeps itself sorted. Sorting
+ * cannot explain it if they did not move, nor if they came out in falling order. */
 static bool may_be_sorted(const struct trial *trial, const struct ra_recorded_call *call, enum part part) {
     const uint32_t *result = part_of(&call->result, part).at;
     const char *displaced = nullptr;
@@ -200,7 +221,9 @@ static bool may_be_sorted(const struct trial *trial, const struct ra_recorded_ca
         if (*result == expected_of(entry))
             continue;
         const char *name = name_of(trial, *result);
-        if (!entry->listable || (displaced && ra_names_fall(displaced, name)))
+        if (!entry->listable && (trial->keeps_field_order || (displaced && ra_words_fall(displaced, name))))
+            return false;
+        if (displaced && ra_names_fall(displaced, name))
             return false;
         displaced = name;
     }
@@ -236,16 +259,21 @@ static void judge_reshaped(struct trial *trial, const struct ra_recorded_call *c
     blame(trial, call, (struct ra_fault){.symptom = RA_ADDED_LATER, .reg = name_of(trial, gained)});
 }
 
+/* Whether no entry of the part on another register is bound for the same one. */
+static bool is_alone(const struct trial *trial, enum part part, const struct entry *entry) {
+    for (uint32_t i = trial->start[part]; i < trial->start[part + 1]; i++)
+        if (trial->entries[i].reg != entry->reg && expected_of(&trial->entries[i]) == expected_of(entry))
+            return false;
+    return true;
+}
+
 /* Where a result is right as a set, an entry is known to have arrived only if no other was bound for its register. */
 static void learn_from_set(struct trial *trial, const struct ra_recorded_call *call, enum part part) {
     struct ra_name_list result = part_of(&call->result, part);
     for (uint32_t i = trial->start[part]; i < trial->start[part + 1]; i++) {
         struct entry *entry = &trial->entries[i];
         uint32_t expected = expected_of(entry);
-        bool alone = true;
-        for (uint32_t j = trial->start[part]; j < trial->start[part + 1]; j++)
-            alone &= trial->entries[j].reg == entry->reg || expected_of(&trial->entries[j]) != expected;
-        if (alone ||
+        if (is_alone(trial, part, entry) ||
             (!contains(result, entry->reg) && (entry->crossed == expected || !contains(result, entry->crossed))))
             learn(entry, call, expected);
     }
@@ -260,7 +288,13 @@ static void judge_part(struct trial *trial, const struct ra_recorded_call *call,
         const struct entry *entry = &trial->entries[trial->start[part] + r];
         in_place = result.at[r] == expected_of(entry) || entry->optional;
     }
-    if (!in_place && same_set && (!paired || may_be_sorted(trial, call, part)))
+    bool as_set = !in_place && same_set && (!paired || may_be_sorted(trial, call, part));
+    for (uint32_t r = 0; r < result.count && paired; r++) {
+        struct entry *entry = &trial->entries[trial->start[part] + r];
+        entry->displaced |= as_set && !entry->listable && result.at[r] != expected_of(entry);
+        entry->placed |= in_place && expected_of(entry) != entry->reg && is_alone(trial, part, entry);
+    }
+    if (as_set)
         learn_from_set(trial, call, part);
     else if (paired)
         for (uint32_t r = 0; r < result.count; r++)
@@ -388,11 +422,13 @@ static bool conclude(const struct trial *trial) {
     }
     for (uint32_t i = 0; i < trial->start[PARTS] && !trial->faulty; i++) {
         const struct entry *entry = &trial->entries[i];
-        if ((entry->flags & RA_IMPLICIT) || entry->optional ||
-            ra_habits_prove(entry->flags, entry->habits, contains(op->rmw, entry->reg)))
+        bool is_proved = ra_habits_prove(entry->flags, entry->habits, contains(op->rmw, entry->reg));
+        if ((entry->flags & RA_IMPLICIT) || entry->optional || (is_proved && (entry->placed || !entry->displaced)))
             continue;
         const char *lack = "no accepted call has the two maps disagree on";
-        if (!ever_moved(entry))
+        if (is_proved)
+            lack = "its results are sorted or its fields swapped, and no call with rising targets tells which for";
+        else if (!ever_moved(entry))
             lack = "no accepted call moves";
         else if (ra_is_rmw(entry->flags))
             lack = "no declined call has the two maps disagree only on";
@@ -428,6 +464,7 @@ enum ra_status ra_sentinel_records(const struct ra_recorded_op *op, struct ra_re
     trial.report = report;
     trial.text = op->site.op ? op->site.op : "";
     trial.faulty = trial.stopped = false;
+    trial.keeps_field_order = shows_field_order(&trial);
     list_entries(&trial);
     judge_calls(&trial);
     *checked = conclude(&trial);

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+static const char digits[] = "0123456789";
+
 static bool is_sigil(char c) {
     return c == '%' || c == '$';
 }
@@ -83,8 +85,11 @@ bool ra_text_names_alone(const char *op_text, const char *name) {
 }
 
 bool ra_names_fall(const char *first, const char *second) {
-    static const char digits[] = "0123456789";
     size_t stem = strcspn(first, digits);
     return first[stem] && stem == strcspn(second, digits) && second[stem] && strncmp(first, second, stem) == 0 &&
            strtoul(second + stem, nullptr, 10) < strtoul(first + stem, nullptr, 10);
+}
+
+bool ra_words_fall(const char *first, const char *second) {
+    return !strpbrk(first, digits) && !strpbrk(second, digits) && strcasecmp(second, first) < 0;
 }

@@ -22,5 +22,7 @@ bool ra_text_names_alone(const char *op_text, const char *name);
 
 /* Whether two names differ only in a final number, which is lower in the second: r10 then r9. */
 bool ra_names_fall(const char *first, const char *second);
+/* Whether neither name has a number, and the second comes first in the alphabet: y then x. */
+bool ra_words_fall(const char *first, const char *second);
 
 #endif

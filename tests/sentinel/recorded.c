@@ -137,6 +137,17 @@ Test(recorded, calls_that_cannot_decide_leave_the_op_unchecked) {
     expect_unchecked(judge("umull r0, r1", "defs=r0,r1; defs=r0:r4,r1:r4 -> declined"), "moves r0");
 }
 
+#define CROSSING "; defs=r0:r4 uses=r1:r9,r2:r8 -> defs=r4 uses=r8,r9"
+
+Test(recorded, sorted_sets_are_no_swap) {
+    expect_consistent(judge(ADD, SPREAD "defs=r4 uses=r8,r9" CROSSING));
+    expect_unchecked(judge(ADD, "defs=r0 uses=r1,r2" CROSSING), "sorted or its fields swapped");
+    expect_unchecked(judge(ADD, "defs=r0 uses=r1,r2; uses=r1:r7,r2:r7 -> defs=r0 uses=r7,r7" CROSSING), "sorted or");
+    expect_one_finding(judge(ADD, SPREAD "defs=r4 uses=r9,r8" CROSSING), RA_RULE_OP_CHANGED, "r1");
+    expect_one_finding(judge("sub r2, r1", "uses=r2,r1; uses=r2:r9,r1:r8 -> uses=r8,r9"), RA_RULE_OP_CHANGED, "r2");
+    expect_one_finding(judge("sub a, b", "uses=a,b; uses=a:x,b:y -> uses=y,x"), RA_RULE_OP_CHANGED, "a");
+}
+
 static uint32_t roll(uint64_t *seed, uint32_t sides) {
     *seed = *seed * 2862933555777941757U + 3037000493U;
     return (uint32_t)(*seed >> 35) % sides;
