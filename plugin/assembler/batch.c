@@ -142,7 +142,10 @@ static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *batch) {
     if (LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError)
         return;
     char *description = LLVMGetDiagInfoDescription(diagnostic);
-    blame(batch, (struct ra_view){description, strcspn(description, "\n")});
+    struct ra_view message = {description, strcspn(description, "\n")};
+    /* The fixes that this announces come as notes, one for each encoding that nearly fits. */
+    const char *lead_in = ra_view_find(message, ", any one of the following");
+    blame(batch, lead_in ? ra_view_between(message.at, lead_in) : message);
     LLVMDisposeMessage(description);
 }
 
