@@ -29,8 +29,12 @@ static enum ra_status copy_for_llvm(struct run *run, struct input *input) {
     return RA_OK;
 }
 
+const char *input_name(const char *path) {
+    return strcmp(path, "-") == 0 ? "<stdin>" : path;
+}
+
 enum ra_status input_open(struct run *run, const char *path, struct input *input) {
-    *input = (struct input){.path = path, .name = strcmp(path, "-") == 0 ? "<stdin>" : path, .target = ra_view_of("")};
+    *input = (struct input){.path = path, .name = input_name(path), .target = ra_view_of("")};
     if (has_extension(path, ".ll") || has_extension(path, ".bc") || has_extension(path, ".mir")) {
         input->kind = has_extension(path, ".mir") ? INPUT_MIR : INPUT_IR;
         return RA_OK;

@@ -24,6 +24,9 @@ struct input {
     char copy_path[32];
 };
 
+/* What messages call the file: `path` itself, unless that stands for standard input. */
+const char *input_name(const char *path);
+
 /* Close it whatever the status. */
 enum ra_status input_open(struct run *run, const char *path, struct input *input);
 void input_close(struct input *input);

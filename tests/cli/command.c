@@ -173,6 +173,13 @@ Test(command, summary_totals_reports_in_any_order) {
     expect_shell("head -n 1 all.json | racheck summary -", 0, "3 ops checked");
     expect_shell("head -c -9 all.json | racheck summary -", 2, "<stdin>:3: error: ");
     expect_shell("echo '{}' | racheck summary -", 2, "no report");
+    expect_shell("racheck summary /dev/zero", 2, "binary data");
+    expect_shell("racheck summary .", 2, "cannot read it");
+}
+
+Test(command, summary_takes_a_report_longer_than_other_lines_may_be) {
+    expect_shell("{ head -c 17000000 /dev/zero | tr '\\0' ' '; racheck --format json good.s; } | racheck summary -", 0,
+                 "3 ops checked");
 }
 
 Test(command, takes_llvm_ir_from_a_pipe) {
