@@ -3,6 +3,7 @@
 #include "cli/crash.h"
 #include "cli/progress.h"
 #include "cli/sentinel.h"
+#include "oracle/sentinel/sentinel.h"
 
 #include <racheck/thumb2.h>
 
@@ -17,6 +18,8 @@ static enum ra_status run_oracles(struct run *run, const struct listing *listing
     enum ra_status status = has_others ? sentinel_check_ops(run, listing, checked) : RA_OK;
     if (status == RA_OK && has_claims)
         status = sentinel_check_records(run, listing, checked);
+    if (has_others && !(listing->target && run->options->execute) && run->report->ran[RA_ORACLE_SENTINEL])
+        ra_sentinel_note_no_catalogue(run->report);
     if (!listing->target)
         skip_execution(run->report, listing->backend ? "the backend names no target" : "the dump has no .target");
     else if (has_others && !run->options->execute)
@@ -32,13 +35,15 @@ static enum ra_status check_listing(struct run *run, const struct listing *listi
     if (!checked)
         return ra_fail_memory(&run->error);
     memset(checked, true, count);
+    uint32_t first_finding = run->report->findings.count, first_unchecked = run->report->unchecked.count;
     enum ra_status status = run_oracles(run, listing, checked);
+    ra_report_sort(run->report, first_finding, first_unchecked);
     for (uint32_t i = 0; i < count; i++) {
         run->report->counts.ops_checked += checked[i];
         run->report->counts.ops_unchecked += !checked[i];
     }
     free(checked);
-    return status;
+    return status == RA_OK && run->report->failed ? ra_fail_memory(&run->error) : status;
 }
 
 static enum ra_status check_input(struct run *run, const struct input *input) {

@@ -96,6 +96,37 @@ void ra_report_filter(struct ra_report *report, bool (*keep)(void *context, stru
     report->findings.count = kept;
 }
 
+static int compare_keys(const void *a, const void *b) {
+    uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
+    return (x > y) - (x < y);
+}
+
+/* Sorts items that each hold a site at `site_offset`. False without memory. */
+static bool sort_by_line(void *array, uint32_t first, uint32_t end, size_t size, size_t site_offset) {
+    uint32_t count = end - first;
+    if (count < 2)
+        return true;
+    char *items = (char *)array + first * size;
+    uint64_t *keys = malloc(count * (sizeof *keys + size));
+    if (!keys)
+        return false;
+    const char *old = memcpy(keys + count, items, count * size);
+    for (uint32_t i = 0; i < count; i++)
+        keys[i] = (uint64_t)((const struct ra_site *)(old + i * size + site_offset))->line << 32 | i;
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (uint32_t i = 0; i < count; i++)
+        memcpy(items + i * size, old + (uint32_t)keys[i] * size, size);
+    free(keys);
+    return true;
+}
+
+void ra_report_sort(struct ra_report *report, uint32_t first_finding, uint32_t first_unchecked) {
+    report->failed |= !sort_by_line(report->findings.at, first_finding, report->findings.count,
+                                    sizeof(struct ra_finding), offsetof(struct ra_finding, site)) ||
+                      !sort_by_line(report->unchecked.at, first_unchecked, report->unchecked.count,
+                                    sizeof(struct ra_unchecked), offsetof(struct ra_unchecked, site));
+}
+
 void ra_report_add_unchecked(struct ra_report *report, enum ra_oracle oracle, const struct ra_site *site,
                              const char *format, ...) {
     va_list arguments;

@@ -36,6 +36,9 @@ void ra_report_note(struct ra_report *report, const char *file, uint32_t line, c
 /* Keeps the findings for which `keep` is true, in order. It may edit them, with strings from ra_report_keep. */
 void ra_report_filter(struct ra_report *report, bool (*keep)(void *context, struct ra_finding *finding), void *context);
 
+/* Puts the findings, and what is unchecked, from these indices on in line order. Those of one line keep theirs. */
+void ra_report_sort(struct ra_report *report, uint32_t first_finding, uint32_t first_unchecked);
+
 /* Says why; the caller counts it. */
 void ra_report_add_unchecked(struct ra_report *report, enum ra_oracle oracle, const struct ra_site *site,
                              const char *format, ...) RA_PRINTF(4, 5);

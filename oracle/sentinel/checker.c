@@ -92,6 +92,10 @@ static const char *what_cannot_run(const struct ra_backend *backend, enum ra_dep
     return nullptr;
 }
 
+void ra_sentinel_note_no_catalogue(struct ra_report *report) {
+    ra_report_skip(report, RA_ORACLE_SENTINEL, "a field that both tables ignore shows only in `racheck tables`");
+}
+
 enum ra_status ra_sentinel_finish(struct ra_op_checker *checker, struct ra_report *report, struct ra_error *error) {
     report->ran[RA_ORACLE_SENTINEL] = true;
     bool failed = report->failed;

@@ -11,6 +11,9 @@ enum ra_status ra_sentinel_op(struct ra_op_checker *checker, const void *op, con
                               const struct ra_site *site, struct ra_report *report, bool *checked,
                               struct ra_error *error);
 
+/* Says in the summary what ops from a real program cannot show, as a symbol in their text may spell a register. */
+void ra_sentinel_note_no_catalogue(struct ra_report *report);
+
 /* What ra_check_tables does with each case; counts nothing. */
 enum ra_status ra_sentinel_case(struct ra_op_checker *checker, const struct ra_visit *visit, struct ra_report *report,
                                 bool *checked, struct ra_error *error);

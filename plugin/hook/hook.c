@@ -4,6 +4,7 @@
 
 #include "liveness/sets/symbols.h"
 #include "oracle/lowering/lowering.h"
+#include "oracle/sentinel/sentinel.h"
 #include "plugin/hook/shapes.h"
 #include "plugin/replay/replay.h"
 #include "ra/backend.h"
@@ -213,6 +214,7 @@ static enum ra_status end_pass(struct ra_pass *pass, const struct ra_code *code,
         status = ra_check_after(pass->checker, code, pass->report, error);
     if (status != RA_OK)
         return status;
+    ra_sentinel_note_no_catalogue(pass->report);
     if (pass->hook->gaps)
         ra_gaps_apply(pass->hook->gaps, pass->report);
     if (pass->hook->dump_folder && allocation_failed(pass->report) && ra_lowered_pair(pass->checker, &before, &after))

@@ -11,7 +11,7 @@ static void set_up(void) {
 TestSuite(execute, .init = set_up, .fini = shell_leave);
 
 Test(execute, a_listing_runs_only_when_asked) {
-    expect_shell("racheck good.s", 0, "6 ops checked, 0 unchecked; ran: sentinel;");
+    expect_shell("racheck good.s", 0, "6 ops checked, 0 unchecked; ran: sentinel (in part: a field that both");
     expect_shell("racheck --execute good.s", 0, "6 ops checked, 0 unchecked; ran: sentinel, execution, size;");
     expect_shell("echo 'svc #0' | racheck --execute good.s -", 3, "6 ops checked, 1 unchecked");
 }
@@ -32,4 +32,16 @@ Test(execute, a_low_limit_on_address_space_is_named) {
     if (shell("ulimit -v 900000; racheck --version")->status != 0)
         cr_skip_test("a sanitizer needs more than that");
     expect_shell("ulimit -v 900000; racheck true.ops", 3, "cannot start under this limit");
+}
+
+Test(execute, findings_come_in_line_order_across_oracles) {
+    put_file("mixed.ops", ".target thumb2\nMove // ra: uses=r1 bytes=0846\n"
+                          "mov r0, r1 // ra: defs=r0 uses=r1 bytes=0846\n"
+                          ".rewrite defs=r0:r2,r1:r3 uses=r0:r4,r1:r5 -> defs=r2 uses=r3\n");
+    expect_shell("racheck mixed.ops bad.ops | grep error: | cut -d: -f1,2 | xargs", 0,
+                 "mixed.ops:2 mixed.ops:3 bad.ops:1");
+}
+
+Test(execute, an_assembler_error_is_a_whole_sentence) {
+    expect_shell("echo 'add r0, r1, #0x12345 // ra: defs=r0 uses=r1' | racheck -", 3, "invalid instruction [");
 }

@@ -1,6 +1,7 @@
 #include "docs/examples/toy/toy.h"
 
 #include <criterion/criterion.h>
+#include <racheck/format.h>
 #include <racheck/gaps.h>
 #include <unistd.h>
 
@@ -46,6 +47,9 @@ Test(hook, proves_a_right_allocation_and_catches_the_drift) {
     struct ra_report *right = compile(false, nullptr), *wrong = compile(true, nullptr);
     cr_expect_eq(ra_report_verdict(right), RA_CONSISTENT);
     cr_expect_eq(ra_report_counts(right).functions_checked, 1);
+    char *summary = ra_format_report(right, nullptr);
+    cr_expect(strstr(summary, "a field that both tables ignore"), "%s", summary);
+    free(summary);
     cr_expect_eq(count_of(wrong, RA_RULE_ROLE_DRIFT), 1);
     cr_expect_eq(count_of(wrong, RA_RULE_WRONG_VALUE), 1);
     ra_report_free(right);
