@@ -1,6 +1,6 @@
 #include "cli/functions.h"
 
-enum { BYTES_PER_MILLISECOND = 100000 };
+enum { BYTES_PER_MILLISECOND = 100000, SPARE_REGISTERS = 512 };
 
 static size_t total_size(const struct function_files *files) {
     size_t size = 0;
@@ -63,6 +63,7 @@ static void free_worker(struct function_worker *worker) {
     ra_vocabulary_free(worker->vocabulary);
     ra_prover_free(worker->prover);
     ra_code_checker_free(worker->checker);
+    *worker = (struct function_worker){};
 }
 
 void function_files_free(struct function_files *files) {
@@ -108,15 +109,22 @@ static enum ra_status start_reader(struct run *run, const struct function_files 
         return ra_fail_memory(&run->error);
     size_t at_fault = 0;
     enum ra_status status = ra_generic_declare(worker->reader, files->dumps, files->count, &at_fault, &run->error);
+    worker->declared_registers = worker->vocabulary->roots.count;
     return run_blame(run, files->inputs[at_fault].name, status);
+}
+
+/* Each function pays for every register in the vocabulary, and a dump may give each temporary a new name. */
+static bool is_crowded(const struct function_worker *worker) {
+    return worker->reader && worker->vocabulary->roots.count > 2 * worker->declared_registers + SPARE_REGISTERS;
 }
 
 enum ra_status function_read(struct run *run, struct function_files *files, uint32_t file, uint32_t index) {
     struct function_worker *worker = &files->workers[run->worker];
+    if (file == 0 && is_crowded(worker))
+        free_worker(worker);
     enum ra_status status = worker->reader ? RA_OK : start_reader(run, files, worker);
     if (status != RA_OK) {
         free_worker(worker);
-        *worker = (struct function_worker){};
         return status;
     }
     status = ra_generic_read(worker->reader, &files->dumps[file], index, worker->functions[file], &run->error);

@@ -12,6 +12,7 @@ enum { MOST_FUNCTION_FILES = 2, BYTES_WORTH_A_THREAD = 1 << 20 };
 /* What one thread keeps from function to function. The last two serve listings, the others generic dumps. */
 struct function_worker {
     struct ra_vocabulary *vocabulary;
+    uint32_t declared_registers;
     struct ra_generic_reader *reader;
     struct ra_function *functions[MOST_FUNCTION_FILES];
     struct ra_prover *prover;
@@ -39,7 +40,7 @@ struct ra_site function_site(const struct function_files *files, uint32_t file, 
 /* For jobs.grain. */
 uint32_t functions_per_millisecond(const struct function_files *files);
 
-/* Reads a function of a generic dump into the worker's functions[file]. */
+/* Reads a function of a generic dump into the worker's functions[file]. Of a pair, read file 0 first. */
 enum ra_status function_read(struct run *run, struct function_files *files, uint32_t file, uint32_t index);
 /* Gives a function of a listing, and makes the worker's checker ready for it. */
 enum ra_status function_code(struct run *run, struct function_files *files, uint32_t file, uint32_t index,

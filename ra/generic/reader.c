@@ -217,18 +217,22 @@ static void forget_labels(struct ra_generic_reader *reader, bool must_be_started
     reader->labels.count = 0;
 }
 
-/* A large function's arrays are made once, at about the right size, rather than moved as they grow. A line has an
- * operand more than it has commas and equals signs. Failure shows when the room is really needed. */
+/* A large function is measured first, so that it is refused before it fills memory, or else gets its arrays once rather
+ * than having them moved as they grow. A line has an operand more than it has commas and equals signs. */
 static void make_room(struct ra_function *function, struct ra_lines lines) {
-    enum { LARGE = 256 << 10 };
-    struct ra_view text = ra_view_between(lines.next, lines.end);
-    if (text.length < LARGE)
+    enum { LARGE = 256 << 10, SHORTEST_USUAL_LINE = 8 };
+    size_t size = (size_t)(lines.end - lines.next);
+    if (size < LARGE)
         return;
     size_t line_count = ra_count_bytes(lines.next, lines.end, '\n');
-    size_t operand_count =
-        line_count + ra_count_bytes(lines.next, lines.end, ',') + ra_count_bytes(lines.next, lines.end, '=');
-    /* Blank lines and comments must not make the room out of proportion. */
-    if (line_count < text.length / 8 && ra_vec_reserve(&function->ops, line_count))
+    size_t commas = ra_count_bytes(lines.next, lines.end, ',');
+    size_t operand_count = line_count + commas + ra_count_bytes(lines.next, lines.end, '=');
+    if (line_count > RA_MAX_FUNCTION_OPS || commas > RA_MAX_FUNCTION_OPERANDS)
+        ra_function_fail(function, RA_BAD_INPUT, function->line,
+                         "this function is past the limit of %u lines or %u operands", RA_MAX_FUNCTION_OPS,
+                         RA_MAX_FUNCTION_OPERANDS);
+    /* Failure here does no harm: it shows if the room is really needed. */
+    else if (line_count < size / SHORTEST_USUAL_LINE && ra_vec_reserve(&function->ops, line_count))
         (void)ra_vec_reserve(&function->operands, operand_count + operand_count / 64);
 }
 

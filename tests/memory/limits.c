@@ -22,6 +22,14 @@ Test(limits, what_is_past_a_limit_is_refused_before_it_fills_memory) {
                  "at most 65535 defs");
     expect_shell("{ " GENERIC "seq -f '.class c%.0f = r0' 70000; echo ret; } >a; " CAPPED(65536) "alloc a a", 2,
                  "limit of 65535 classes");
+    expect_shell("{ " GENERIC "yes a | head -n 20000001; } >a; " CAPPED(131072) "hash a", 2, "limit of 20000000 lines");
+}
+
+Test(limits, register_names_of_earlier_functions_do_not_pile_up) {
+    shell("{ " GENERIC
+          "seq 3000 | sed 's/.*/.function f&\\nt& = load\\nret t&/'; } >a; sed 's/ret t2999/ret t1/' a >b");
+    expect_shell("racheck alloc -j 1 a a", 0, "3000 functions checked");
+    expect_shell("racheck alloc -j 1 a b", 1, "1 finding");
 }
 
 Test(limits, large_numbers_cost_no_memory) {
