@@ -38,7 +38,9 @@ static uint64_t stack_pointer(const struct ra_bench *bench, const uint8_t *state
 
 void ra_bench_run(struct ra_bench *bench, struct ra_trial *trial, const struct ra_observer *observer) {
     struct ra_memory *memory = &bench->memory;
-    struct ra_bus bus = {bench, on_load, on_store, observer ? on_step : nullptr, RA_STEP_LIMIT};
+    /* Runs that are compared have the same memory, so they agree on this. */
+    bool is_contended = ra_scramble(trial->in.memory.seed) % 3 == 1;
+    struct ra_bus bus = {bench, on_load, on_store, observer ? on_step : nullptr, RA_STEP_LIMIT, is_contended};
     bench->observer = observer;
     do {
         ra_memory_reset(memory, &trial->in.memory, stack_pointer(bench, trial->in.state));

@@ -63,6 +63,7 @@ struct ra_bus {
     /* May be NULL. Called before each instruction; what it does to integer and vector registers takes effect. */
     void (*step)(void *context, uint32_t offset, uint8_t *state);
     uint32_t step_limit;
+    bool is_contended; /* the run's first store-exclusive fails, as when another thread got there first */
 };
 
 struct ra_machine;

@@ -63,6 +63,7 @@ static struct hardware_register core_register(uint32_t field, int thirty_first, 
 
 static void inspect_store_exclusive(uint32_t word, struct instruction *instruction) {
     unsigned size = 1U << (word >> 30);
+    instruction->kind = STORE_EXCLUSIVE;
     instruction->reads[0] = core_register(word >> 5, UC_ARM64_REG_SP, 8);
     instruction->reads[1] = core_register(word, UC_ARM64_REG_XZR, size);
     if (word >> 21 & 1)
@@ -70,7 +71,7 @@ static void inspect_store_exclusive(uint32_t word, struct instruction *instructi
 }
 
 static void inspect_system(uint32_t word, struct instruction *instruction) {
-    enum { USER = 3, COUNTERS = 14, RANDOM = 0x24 };
+    enum { USER = 3, COUNTERS = 14, RANDOM = 0x24, NZCV = 0x5a10 };
     bool is_read = word >> 21 & 1;
     if (word == 0xd503203f || word == 0xd503205f || word == 0xd503207f)
         instruction->kind = WAIT;
@@ -78,6 +79,8 @@ static void inspect_system(uint32_t word, struct instruction *instruction) {
         refuse(instruction, SYSTEM_INSTRUCTION);
     else if (is_read && (word & 31) != 31 && ((word >> 12 & 15) == COUNTERS || (word >> 8 & 0xff) == RANDOM))
         instruction->garbles[0] = core_register(word, 0, 8);
+    else if (!is_read && (word >> 19 & 3) && (word >> 5 & 0x7fff) != NZCV) /* msr, and cache maintenance */
+        instruction->reads[0] = core_register(word, UC_ARM64_REG_XZR, 4);
 }
 
 static void inspect(const uint8_t *code, struct instruction *instruction) {
@@ -87,6 +90,8 @@ static void inspect(const uint8_t *code, struct instruction *instruction) {
         refuse(instruction, SYSTEM_CALL);
     else if ((word & 0xff000000) == 0xd4000000 || word < 0x10000)
         instruction->kind = TRAP;
+    else if ((word & 0xffffc000) == 0xdac10000 || (word & 0xffdff800) == 0xd71f0800)
+        refuse(instruction, "the emulator does not authenticate pointers"); /* pacia, autia, braa and the like */
     else if ((word & 0xfc000000) == 0x94000000 || (word & 0xfeff0000) == 0xd63f0000)
         instruction->kind = CALL;
     else if ((word & 0xffc00000) == 0xd6800000)

@@ -15,6 +15,7 @@ struct hardware_register {
 enum instruction_kind {
     ORDINARY,
     CALL,
+    STORE_EXCLUSIVE,
     TRAP,   /* there to stop the program */
     WAIT,   /* a hint that halts the emulator, and does nothing else */
     REFUSED /* a system call, a system instruction, or one that the emulator would get wrong */
@@ -26,7 +27,8 @@ struct instruction {
     const char *refusal;
     uint32_t length; /* starts as the emulator's own figure, or 0 */
     uint64_t immediate;
-    /* It reads these on hardware, though not here: a store-exclusive fails at once when nothing is reserved. */
+    /* It reads these on hardware, to no effect here: a store-exclusive fails at once when nothing is reserved, and
+     * system registers are not watched. */
     struct hardware_register reads[3];
     /* It leaves these undefined or different on each run. They are given fixed values afterwards. */
     struct hardware_register garbles[2];

@@ -67,6 +67,7 @@ struct ra_machine {
     struct ra_passage *run;
     struct instruction last; /* ORDINARY, with no length, at the start of a stretch */
     struct stop stop;
+    uint32_t exclusive_stores; /* those that the run has begun */
 };
 
 static uint64_t address_of(const struct ra_machine *machine, uint32_t offset) {
@@ -143,6 +144,7 @@ static void depart(struct ra_machine *machine, uint64_t address) {
 static void begin_instruction(struct ra_machine *machine, uc_engine *engine, uint32_t offset, uint32_t size) {
     const struct instruction *instruction = inspect(machine, offset, size);
     machine->last = *instruction;
+    machine->exclusive_stores += instruction->kind == STORE_EXCLUSIVE;
     machine->run->offset = offset;
     machine->run->went_on = machine->run->called;
     machine->run->refusal = instruction->refusal;
@@ -190,16 +192,22 @@ static void on_exception(uc_engine *engine, uint32_t number, void *context) {
     uc_emu_stop(engine);
 }
 
+/* The emulator does a store-exclusive as a compare-and-swap, so it fails if memory seems to have changed. */
+static bool loses_race(const struct ra_machine *machine) {
+    return machine->last.kind == STORE_EXCLUSIVE && machine->exclusive_stores == 1 && machine->bus->is_contended;
+}
+
 static uint64_t on_load(uc_engine *, uint64_t offset, unsigned size, void *context) {
     const struct window *window = context;
     const struct ra_bus *bus = window->machine->bus;
-    return bus->load(bus->context, window->base + offset, size);
+    return bus->load(bus->context, window->base + offset, size) ^ loses_race(window->machine);
 }
 
 static void on_store(uc_engine *, uint64_t offset, unsigned size, uint64_t value, void *context) {
     const struct window *window = context;
     const struct ra_bus *bus = window->machine->bus;
-    bus->store(bus->context, window->base + offset, size, value);
+    if (!loses_race(window->machine))
+        bus->store(bus->context, window->base + offset, size, value);
 }
 
 static bool touches_snippet(const struct ra_machine *machine, uint64_t address, int size) {
@@ -362,6 +370,7 @@ static void run_on_model(struct ra_machine *machine, const uint8_t *state) {
     const struct isa *isa = machine->isa;
     uc_engine *engine = machine->processors[machine->model].engine;
     *machine->run = (struct ra_passage){};
+    machine->exclusive_stores = 0;
     memcpy(machine->state, state, isa->type.state_size);
     uc_context_restore(engine, machine->processors[machine->model].context);
     uc_reg_write_batch(engine, machine->ids, machine->values, machine->register_count);

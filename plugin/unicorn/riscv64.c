@@ -65,6 +65,8 @@ static void inspect_system(uint32_t word, struct instruction *instruction) {
         instruction->garbles[0] = core_register(word >> 7, 8); /* a clock */
     else if (!is_access || csr < 1 || csr > 3)
         refuse(instruction, SYSTEM_INSTRUCTION); /* all but fflags, frm and fcsr */
+    else if (!(word & 0x4000))                   /* its source is no immediate */
+        instruction->reads[0] = core_register(word >> 15, 1);
 }
 
 static void inspect(const uint8_t *code, struct instruction *instruction) {
@@ -82,6 +84,7 @@ static void inspect(const uint8_t *code, struct instruction *instruction) {
     } else if (opcode == OP_IMM || opcode == OP_IMM_32) {
         instruction->immediate = sign_extended(word >> 20, 12);
     } else if ((word & 0xf800607f) == 0x1800202f) { /* sc.w, sc.d */
+        instruction->kind = STORE_EXCLUSIVE;
         instruction->reads[0] = core_register(word >> 15, 8);
         instruction->reads[1] = core_register(word >> 20, word & 0x1000 ? 8 : 4);
     }

@@ -87,6 +87,7 @@ static void inspect_narrow(unsigned half, struct instruction *instruction) {
 
 static void inspect_store_exclusive(unsigned first, unsigned second, struct instruction *instruction) {
     unsigned size = first & 0x80 ? 1U << (second >> 4 & 3) : 4;
+    instruction->kind = STORE_EXCLUSIVE;
     instruction->reads[0] = core_register(first, 4);
     instruction->reads[1] = core_register(second >> 12, ra_min(size, 4));
     if (size == 8)
@@ -110,6 +111,8 @@ static void inspect_wide(unsigned first, unsigned second, struct instruction *in
         refuse(instruction, SYSTEM_CALL);
     else if (((first & 0xfff0) == 0xf380 || first == 0xf3ef) && (second & 0xd000) == 0x8000 && is_stack_control(second))
         refuse(instruction, SYSTEM_INSTRUCTION);
+    else if ((first & 0xfff0) == 0xf380 && (second & 0xd0fc) == 0x8010) /* msr of an interrupt mask */
+        instruction->reads[0] = core_register(first, 1);
     else if (first == 0xf3af && second >= 0x8001 && second <= 0x8003)
         instruction->kind = WAIT;
     else if ((first & 0xfff0) == 0xe840 || ((first & 0xfff0) == 0xe8c0 && second & 0x40))

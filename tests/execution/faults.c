@@ -231,3 +231,27 @@ Test(x86_64, unchecked) {
                 {"fld1 // ra: defs=st0", "unchecked: it moves the top of the x87 stack"},
                 {"mov [rip], rax; nop // ra: uses=rax", "unchecked: it stores into its own code"});
 }
+
+Test(faults, a_store_exclusive_can_fail) {
+#define THUMB_LOOP "1: ldrex r0, [r1]; add r0, r2; strex r3, r0, [r1]; cmp r3, #0; bne 1b // ra: defs=r0,r3 uses=r1,r2 "
+#define A64_LOOP "1: ldxp x0, x4, [x1]; stxp w3, x2, x4, [x1]; cbnz w3, 1b // ra: defs=x0,x3,x4 uses=x1,x2 "
+#define RISCV_LOOP "1: lr.d a0, (a1); sc.d a3, a2, (a1); bnez a3, 1b // ra: defs=a0,a3 uses=a1,a2 "
+    EXPECT_ROWS(".target thumb2\n.untracked flags", {THUMB_LOOP "early=r0,r3", ""},
+                {THUMB_LOOP "early=r0", "early-clobber r3"});
+    EXPECT_ROWS(".target aarch64", {A64_LOOP "early=x0,x3,x4", ""}, {A64_LOOP "early=x0,x4", "early-clobber x3"});
+    EXPECT_ROWS(".target riscv64", {RISCV_LOOP "early=a0,a3", ""}, {RISCV_LOOP "early=a0", "early-clobber a3"},
+                {"1: lr.d a0, (a1); sc.d t0, a0, (a1); beqz t0, 2f; addi t1, t1, 1; j 1b; 2: "
+                 "// ra: defs=a0 uses=a1 clobbers=t0 early=a0",
+                 "hidden-write t1"});
+}
+
+Test(faults, what_goes_to_a_system_register_is_read) {
+    EXPECT_ROWS(".target thumb2", {"msr basepri, r1 // ra: uses=r1", ""},
+                {"msr basepri, r1 // ra: size=4", "hidden-read r1"},
+                {"mrs r3, primask; cpsid i; msr primask, r3 // ra: clobbers=r3", ""});
+    EXPECT_ROWS(".target aarch64", {"msr fpcr, x1 // ra: uses=x1", ""}, {"dc cvau, x1 // ra: size=4", "hidden-read x1"},
+                {"mrs x9, nzcv; cmp x1, x2; cset x0, eq; msr nzcv, x9 // ra: defs=x0 uses=x1,x2 clobbers=x9", ""},
+                {"pacia x0, x1 // ra: uses=x0", "unchecked: the emulator does not authenticate"});
+    EXPECT_ROWS(".target riscv64", {"fsrm a0, a1 // ra: defs=a0 uses=a1", ""}, {"fsrmi a0, 3 // ra: defs=a0", ""},
+                {"fsrm a0, a1 // ra: defs=a0", "hidden-read a1"});
+}
