@@ -221,7 +221,8 @@ static bool may_be_sorted(const struct trial *trial, const struct ra_recorded_ca
         if (*result == expected_of(entry))
             continue;
         const char *name = name_of(trial, *result);
-        if (!entry->listable && (trial->keeps_field_order || (displaced && ra_words_fall(displaced, name))))
+        if (!entry->listable &&
+            (trial->keeps_field_order || (displaced && !entry->optional && ra_words_fall(displaced, name))))
             return false;
         if (displaced && ra_names_fall(displaced, name))
             return false;

@@ -143,6 +143,8 @@ Test(recorded, sorted_sets_are_no_swap) {
     expect_consistent(judge(ADD, SPREAD "defs=r4 uses=r8,r9" CROSSING));
     expect_unchecked(judge(ADD, "defs=r0 uses=r1,r2" CROSSING), "sorted or its fields swapped");
     expect_unchecked(judge(ADD, "defs=r0 uses=r1,r2; uses=r1:r7,r2:r7 -> defs=r0 uses=r7,r7" CROSSING), "sorted or");
+    expect_consistent(
+        judge("str r1, sp", "uses=r1,sp untracked=sp; uses=r1:r2 -> uses=r2,sp; uses=r1:lr -> uses=sp,lr"));
     expect_one_finding(judge(ADD, SPREAD "defs=r4 uses=r9,r8" CROSSING), RA_RULE_OP_CHANGED, "r1");
     expect_one_finding(judge("sub r2, r1", "uses=r2,r1; uses=r2:r9,r1:r8 -> uses=r8,r9"), RA_RULE_OP_CHANGED, "r2");
     expect_one_finding(judge("sub a, b", "uses=a,b; uses=a:x,b:y -> uses=y,x"), RA_RULE_OP_CHANGED, "a");
