@@ -178,6 +178,7 @@ static bool link_step(struct ra_cfg *graph, const struct ra_backend *backend, ui
         return true;
     uint32_t target = resolve(graph, index);
     step->is_tail_call = step->kind == RA_FLOW_JUMP && target == RA_NONE;
+    step->calls_inward = step->kind == RA_FLOW_CALL && target && target < graph->steps.count && target != index;
     return step->kind == RA_FLOW_CALL || step->is_tail_call || add_target(graph, step, target);
 }
 

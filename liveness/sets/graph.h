@@ -16,6 +16,7 @@ struct ra_cfg_op {
     enum ra_flow_kind kind;
     bool conditional;
     bool is_tail_call;
+    bool calls_inward; /* its callee is an op of this function, other than the first */
     bool is_target;
     bool is_last; /* no op follows it directly, so to go on from it is to run off the end */
 };

@@ -225,17 +225,31 @@ static bool prove(struct ra_code_checker *checker, struct ra_report *report) {
     return ra_got_memory(checker, !report->failed && !checker->text.failed);
 }
 
-/* The step of a call that only an unwinder may reach, or RA_NONE. An unwinder comes from a call, and the code that it
- * lands in makes another, to catch, resume or terminate. Other code that nothing reaches is dead. */
-static uint32_t find_landing_pad(const struct ra_body *body) {
-    uint32_t unreached = RA_NONE;
-    bool may_throw = false;
-    for (const struct ra_node *node = body->nodes.at; node < body->nodes.at + body->nodes.count; node++) {
-        may_throw |= node->frame.reached && ra_node_is(body, node, RA_FLOW_CALL);
-        if (!node->frame.reached && (ra_node_is(body, node, RA_FLOW_CALL) || ra_node_tail_calls(body, node)))
-            unreached = ra_min(unreached, node->step);
+/* Code that no branch leads to is dead, unless a callee may go there. An unwinder comes from a call, and the code that
+ * it lands in makes another, to catch, resume or terminate. A helper for switches jumps by the data after its call. */
+static bool check_unreached(struct ra_code_checker *checker) {
+    const struct ra_body *body = &checker->before;
+    uint32_t unreached_call = RA_NONE, call_before_data = RA_NONE;
+    bool may_throw = false, has_unreached = false;
+    for (const struct ra_node *node = body->nodes.at; node->kind != RA_NODE_END; node++) {
+        bool calls = ra_node_is(body, node, RA_FLOW_CALL);
+        if (!node->frame.reached) {
+            has_unreached |= ra_action_of(body, node)->field_count != 0;
+            if (calls || ra_node_tail_calls(body, node))
+                unreached_call = ra_min(unreached_call, node->step);
+        } else if (calls) {
+            may_throw = true;
+            if (node->successor_count && ra_step_of(body, node)->is_last && node->step + 1 < body->actions.count)
+                call_before_data = ra_min(call_before_data, node->step);
+        }
     }
-    return may_throw ? unreached : RA_NONE;
+    if (has_unreached && call_before_data != RA_NONE)
+        return ra_give_up(checker, body, call_before_data,
+                          "the callee may jump by the table after it, to code that is not followed");
+    return !may_throw || unreached_call == RA_NONE ||
+           ra_give_up(
+               checker, body, unreached_call,
+               "no branch leads to this call, so an unwinder may; only the code that the entry reaches is proved");
 }
 
 static bool check(struct ra_code_checker *checker, struct ra_report *report) {
@@ -255,14 +269,11 @@ static bool check(struct ra_code_checker *checker, struct ra_report *report) {
     struct ra_counts counts = report->counts;
     if (!checker->is_lowered || !prove(checker, report))
         return false;
-    uint32_t pad = find_landing_pad(&checker->before);
-    if (pad == RA_NONE || report->findings.count > findings ||
-        report->counts.functions_checked == counts.functions_checked)
+    bool is_proved = report->findings.count == findings && report->counts.functions_checked > counts.functions_checked;
+    if (!is_proved || check_unreached(checker))
         return true;
     report->counts = counts;
-    return ra_give_up(
-        checker, &checker->before, pad,
-        "no branch leads to this call, so an unwinder may; only the code that the entry reaches is proved");
+    return false;
 }
 
 static enum ra_status finish(const struct ra_code_checker *checker, struct ra_error *error) {

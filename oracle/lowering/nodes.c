@@ -90,12 +90,16 @@ static bool add_nodes(const struct ra_code_checker *checker, struct ra_body *bod
     return add_node(body, RA_NODE_END, count - 1);
 }
 
-/* Indirect jumps without a table share one list of targets, so their edges can grow as the square of the function. */
+/* A call into the function's own body is an edge that the graph lacks. Indirect jumps without a table share one list of
+ * targets, so their edges can grow as the square of the function. */
 static bool check_edges(struct ra_code_checker *checker, const struct ra_body *body) {
     enum { SPARE_EDGES = 1 << 20, EDGES_A_STEP = 16 };
     uint64_t edges = 0;
-    for (uint32_t step = 0; step < body->graph.steps.count; step++)
+    for (uint32_t step = 0; step < body->graph.steps.count; step++) {
+        if (body->graph.steps.at[step].calls_inward)
+            return ra_give_up(checker, body, step, "it calls into its own function, as a far jump or a subroutine");
         edges += body->graph.steps.at[step].target_count;
+    }
     return edges <= SPARE_EDGES + body->graph.targets.count + (uint64_t)EDGES_A_STEP * body->graph.steps.count ||
            ra_give_up(checker, body, RA_NONE, "its indirect jumps have too many possible targets to follow");
 }

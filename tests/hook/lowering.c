@@ -333,3 +333,19 @@ Test(lowering, a_numeric_label_is_the_nearest_of_its_name) {
     right(f, "1: cbz r0, 1f; str r0, [r1]; 1: cbz r1, 1f; str r0, [r2]; 1: cmp r2, #0; bne 1b; 1: bx lr");
     changed(f, "1: cbz r0, 1f; str r0, [r1]; 1: cbz r1, 2f; str r0, [r2]; 2: cmp r2, #0; bne 1b; 1: bx lr");
 }
+
+Test(lowering, a_call_into_its_own_function_is_not_followed) {
+    unchecked("push {r4, lr}; cbz r0, out; bl far; out: pop {r4, pc}; far: str r1, [r0]; b out",
+              "push {r4, lr}; cbz r0, out; bl far; out: pop {r4, pc}; far: str r2, [r0]; b out");
+    wrong("push {r4, lr}; cbz r0, out; bl .L9; out: pop {r4, pc}; .L9: str r1, [r0]; b out",
+          "push {r4, lr}; cbz r0, out; bl .L9; out: pop {r4, pc}; .L9: str r2, [r0]; b out");
+    right("f: push {r4, lr}; cbz r0, out; bl f; out: pop {r4, pc}",
+          "f: push {r5, lr}; cbz r0, out; bl f; out: pop {r5, pc}");
+}
+
+Test(lowering, a_table_after_a_call_is_not_followed) {
+    const char *f = "push {lr}; bl dispatch; t: .byte (a-t)/2, (b-t)/2; a: str r4, [r5]; b: pop {pc}";
+    const char *pool = "push {lr}; cbnz r0, a; bl fail; k: .word 7; a: ldr r0, k; pop {pc}";
+    unchecked(f, "push {lr}; bl dispatch; t: .byte (a-t)/2, (b-t)/2; a: str r6, [r5]; b: pop {pc}");
+    right(pool, pool);
+}
