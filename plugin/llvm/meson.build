@@ -15,6 +15,7 @@ plugin_sources = files(
   'print.c',
   'session.c',
   'shapes.c',
+  'snapshots.c',
   'stages.c',
   'translate/blocks.c',
   'translate/convention.c',

@@ -4,6 +4,7 @@
 #include "plugin/llvm/compile.h"
 #include "plugin/llvm/mir_text.h"
 #include "plugin/llvm/pair.h"
+#include "plugin/llvm/snapshots.h"
 
 enum { BEFORE, AFTER, SIDES };
 

@@ -138,13 +138,10 @@ static const char *reason_to_doubt(struct mir_pair *pair, struct mir_doubts doub
     return pair->translation.problem.length ? ra_text_string(&pair->translation.problem) : nullptr;
 }
 
-enum ra_status mir_check_pair(struct mir_pair *pair, const struct mir_function *before,
-                              const struct mir_function *after, struct mir_doubts doubts, struct ra_report *report) {
+static enum ra_status attempt(struct mir_pair *pair, struct mir_doubts doubts, struct ra_report *report) {
+    const struct mir_function *before = pair->sides[BEFORE].snapshot;
+    const struct mir_function *after = pair->sides[AFTER].snapshot;
     ra_report_clear(report);
-    pair->sides[BEFORE].snapshot = before;
-    pair->sides[AFTER].snapshot = after;
-    if (!pair->prover && !(pair->prover = ra_prover_new()))
-        return RA_NO_MEMORY;
     const char *reason = before->unreadable ? before->unreadable : after->unreadable;
     enum ra_status status = RA_OK;
     for (int side = BEFORE; side <= AFTER && !reason && status == RA_OK; side++)
@@ -168,6 +165,20 @@ enum ra_status mir_check_pair(struct mir_pair *pair, const struct mir_function *
     return ra_report_status(report);
 }
 
+enum ra_status mir_check_pair(struct mir_pair *pair, const struct mir_function *before,
+                              const struct mir_function *after, struct mir_doubts doubts, struct ra_report *report) {
+    pair->sides[BEFORE].snapshot = before;
+    pair->sides[AFTER].snapshot = after;
+    if (!pair->prover && !(pair->prover = ra_prover_new()))
+        return RA_NO_MEMORY;
+    pair->translation.is_rigid = true;
+    enum ra_status status = attempt(pair, doubts, report);
+    if (status != RA_OK || ra_report_verdict(report) == RA_CONSISTENT)
+        return status;
+    pair->translation.is_rigid = false;
+    return attempt(pair, doubts, report);
+}
+
 void mir_pair_free(struct mir_pair *pair) {
     for (int side = BEFORE; side <= AFTER; side++) {
         ra_function_free(pair->sides[side].function);
@@ -177,12 +188,4 @@ void mir_pair_free(struct mir_pair *pair) {
     ra_prover_free(pair->prover);
     if (pair->target)
         mir_target_free(pair->target);
-}
-
-void mir_function_free(struct mir_function *function) {
-    void *arrays[] = {function->blocks.at,   function->successors.at,   function->instructions.at,
-                      function->operands.at, function->branch_terms.at, function->mentions.at,
-                      function->classes.at,  function->object_sizes.at};
-    for (size_t i = 0; i < RA_COUNT_OF(arrays); i++)
-        free(arrays[i]);
 }

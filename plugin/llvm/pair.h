@@ -41,6 +41,4 @@ struct ra_site mir_site(const struct mir_function *function, uint32_t instructio
 /* Counts the function as unchecked. */
 void mir_leave_unchecked(struct ra_report *report, const struct ra_site *site, const char *reason);
 
-void mir_function_free(struct mir_function *function);
-
 #endif

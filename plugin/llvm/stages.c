@@ -5,6 +5,7 @@
 
 #include "plugin/llvm/pair.h"
 #include "plugin/llvm/shapes.h"
+#include "plugin/llvm/snapshots.h"
 #include "plugin/llvm/translate/dialect.h"
 #include "plugin/replay/replay.h"
 
@@ -214,7 +215,9 @@ enum ra_status mir_take_step(struct mir_stages *stages, const struct mir_step *s
     if ((step->begins_chain && stages->chains_begun == 1) || step->ends_function)
         status = mir_check_shapes(checker->shapes, snapshot, report, error);
 
-    if (status == RA_OK && step->ends_chain)
+    /* Such is RISC-V's allocation of vectors, in code that has none. The last chain also judges constraints. */
+    if (status == RA_OK && step->ends_chain &&
+        (step->ends_function || !mir_is_unchanged(&stages->chain.at[0].snapshot, snapshot)))
         status = check_chain(stages, &checker->pair, report, error);
     if (step->ends_function) {
         count_function(report, snapshot->name);

@@ -43,7 +43,8 @@ enum mir_opcode_flag {
     MIR_VARIADIC = 1024,
     MIR_VARIADIC_DEFS = 2048,
     MIR_ADJUSTED = 4096, /* instruction selection may edit its implicit operands */
-    MIR_GENERIC = 8192   /* one of LLVM's own pseudo-instructions, not the target's */
+    MIR_GENERIC = 8192,  /* one of LLVM's own pseudo-instructions, not the target's */
+    MIR_REMATERIALISABLE = 16384
 };
 
 struct mir_opcode_facts {

@@ -14,6 +14,10 @@ using namespace llvm;
 
 namespace {
 
+static_assert(std::has_unique_object_representations_v<mir_instruction> &&
+              std::has_unique_object_representations_v<mir_block> &&
+              std::has_unique_object_representations_v<mir_successor> && sizeof(mir_operand) == 2 * sizeof(int64_t));
+
 // Lengthens a vector, and gives the first new item.
 template <typename Vector> auto *extend(Vector &vector, size_t count = 1) {
     if (!ra_vec_resize(&vector, vector.count + count))
@@ -24,6 +28,38 @@ template <typename Vector> auto *extend(Vector &vector, size_t count = 1) {
 constexpr unsigned flag_if(bool holds, unsigned flag) {
     return holds ? flag : 0;
 }
+
+// An operand keeps its eight flags in one byte. Looking that up is several times cheaper than asking for each.
+class FlagTable {
+  public:
+    FlagTable() {
+        for (unsigned bits = 0; bits < table.size(); bits++) {
+            auto has = [&](unsigned flag) { return (bits & flag) != 0; };
+            if (has(MIR_DEF) ? has(MIR_KILLED) : has(MIR_DEAD))
+                continue;
+            MachineOperand sample = MachineOperand::CreateReg(1, has(MIR_DEF), has(MIR_IMPLICIT), has(MIR_KILLED),
+                                                              has(MIR_DEAD), has(MIR_UNDEF), has(MIR_EARLY), 0, false,
+                                                              has(internal_read), has(MIR_RENAMABLE));
+            table[byte_of(sample)] = bits & ~(internal_read | flag_if(!has(MIR_DEF), MIR_EARLY));
+        }
+    }
+
+    unsigned operator[](const MachineOperand &operand) const {
+        return table[byte_of(operand)];
+    }
+
+  private:
+    static constexpr unsigned internal_read = 2 * MIR_RENAMABLE;
+    static_assert(LLVM_VERSION_MAJOR == 22, "see that the flags still follow 24 bits of kind, sub-register and tie");
+
+    static uint8_t byte_of(const MachineOperand &operand) {
+        return reinterpret_cast<const uint8_t *>(&operand)[3];
+    }
+
+    std::array<uint8_t, 256> table{};
+};
+
+const FlagTable register_flags; // NOLINT(bugprone-throwing-static-initialization): built without exceptions
 
 class Capture {
   public:
@@ -95,7 +131,7 @@ class Capture {
             position++;
         }
         added.end_instruction = into.instructions.count;
-        added.branch.first_instruction = RA_NONE;
+        added.branch = {RA_NONE, 0, 0, 0, 0};
         if (block.succ_size() == 2)
             add_branch(block, added);
     }
@@ -113,7 +149,7 @@ class Capture {
         return terms;
     }
 
-    void add_branch(const MachineBasicBlock &block, mir_block &added) {
+    [[gnu::noinline]] void add_branch(const MachineBasicBlock &block, mir_block &added) {
         MachineBasicBlock *taken = nullptr, *not_taken = nullptr;
         SmallVector<MachineOperand, 4> condition;
         if (machine.instructions.analyzeBranch(const_cast<MachineBasicBlock &>(block), taken, not_taken, condition) ||
@@ -138,28 +174,33 @@ class Capture {
     }
 
     void add_instruction(const MachineInstr &instruction) {
-        mir_instruction &added = *extend(into.instructions);
-        added = {instruction.getDebugLoc().get(),
-                 instruction.getOpcode(),
-                 into.operands.count,
-                 instruction.getNumOperands(),
-                 position,
-                 uint16_t(flag_if(instruction.getFlag(MachineInstr::NoFPExcept), MIR_NO_FP_EXCEPTION)),
-                 0};
-        mir_operand *operands = extend(into.operands, added.operand_count);
+        uint32_t first = into.operands.count;
+        mir_operand *operands = extend(into.operands, instruction.getNumOperands());
+        unsigned flags = flag_if(instruction.getFlag(MachineInstr::NoFPExcept), MIR_NO_FP_EXCEPTION);
         mir_operand *next = operands;
         for (const MachineOperand &operand : instruction.operands()) {
-            mir_operand &out = *next++ = {};
-            if (operand.isImm()) {
+            mir_operand &out = *next++;
+            if (operand.isReg()) {
+                read_register(operand, out);
+            } else if (operand.isImm()) {
+                out = {};
                 out.kind = MIR_IMMEDIATE;
                 out.immediate = operand.getImm();
-            } else if (!operand.isReg()) {
+            } else {
                 read_other(operand, out);
-                added.flags |= flag_if(out.kind == MIR_SLOT, MIR_TOUCHES_SLOT);
-            } else if (operand.getReg() || operand.isImplicit()) {
-                read_register(operand, out);
+                flags |= flag_if(out.kind == MIR_SLOT, MIR_TOUCHES_SLOT);
             }
         }
+        mir_instruction &added = *extend(into.instructions);
+        added = {instruction.getDebugLoc().getAsMDNode(),
+                 instruction.getOpcode(),
+                 first,
+                 uint32_t(next - operands),
+                 position,
+                 flags,
+                 0};
+        if (instruction.getDesc().hasExtraDefRegAllocReq() || instruction.getDesc().hasExtraSrcRegAllocReq())
+            pin_registers(instruction, operands);
         if (added.flags & MIR_TOUCHES_SLOT)
             added.flags |= flag_if(moves_slot(instruction), MIR_SPILL_OR_RELOAD);
         else if (instruction.getDesc().mayLoad())
@@ -204,7 +245,7 @@ class Capture {
                (load.memoperands_empty() || !load.hasOrderedMemoryRef());
     }
 
-    void describe_load(const MachineInstr &load, mir_instruction &added) const {
+    [[gnu::noinline]] void describe_load(const MachineInstr &load, mir_instruction &added) const {
         bool invariant =
             load.isDereferenceableInvariantLoad() || stores_invariant(load) || loads_immutable_object(load);
         added.flags |=
@@ -223,28 +264,39 @@ class Capture {
             operands[i].flags |= MIR_ASM_OPERAND;
     }
 
+    // Some opcodes overrule the flag.
+    static void pin_registers(const MachineInstr &instruction, mir_operand *operands) {
+        for (auto [i, operand] : enumerate(instruction.operands()))
+            if ((operands[i].flags & MIR_RENAMABLE) && !operand.isRenamable())
+                operands[i].flags &= ~MIR_RENAMABLE;
+    }
+
     void read_register(const MachineOperand &operand, mir_operand &out) {
         Register reg = operand.getReg();
-        bool is_def = operand.isDef();
-        unsigned flags =
-            is_def ? MIR_DEF | flag_if(operand.isDead(), MIR_DEAD) | flag_if(operand.isEarlyClobber(), MIR_EARLY)
-                   : flag_if(operand.isKill(), MIR_KILLED);
-        flags |= flag_if(operand.isImplicit(), MIR_IMPLICIT) | flag_if(operand.isUndef(), MIR_UNDEF);
-        if (operand.isTied())
-            out.tie =
-                is_def ? operand.getParent()->findTiedOperandIdx(&operand - operand.getParent()->operands_begin()) + 1
-                       : 1;
+        unsigned flags = register_flags[operand];
+        bool is_tied = operand.isTied();
+        uint16_t subregister = operand.getSubReg();
+        out = {};
         if (reg.isVirtual()) {
             out.kind = MIR_VIRTUAL;
             out.number = reg.virtRegIndex();
-            out.subregister = operand.getSubReg();
+            out.subregister = subregister;
+            out.flags = flags & ~MIR_RENAMABLE;
         } else if (reg) {
             out.kind = MIR_REGISTER;
             out.number = reg.id();
-            flags |= flag_if(operand.isRenamable(), MIR_RENAMABLE);
+            out.flags = flags;
             mention(reg.id(), (flags & (MIR_DEF | MIR_IMPLICIT | MIR_DEAD)) == MIR_DEF);
+        } else if (flags & MIR_IMPLICIT) {
+            out.flags = flags & ~MIR_RENAMABLE;
+        } else {
+            return;
         }
-        out.flags = flags;
+        if (is_tied)
+            out.tie =
+                flags & MIR_DEF
+                    ? operand.getParent()->findTiedOperandIdx(&operand - operand.getParent()->operands_begin()) + 1
+                    : 1;
     }
 
     void mention(unsigned reg, bool is_assigned) {
@@ -254,7 +306,8 @@ class Capture {
         flags |= MIR_MENTIONED | flag_if(is_assigned, MIR_ASSIGNED);
     }
 
-    void read_other(const MachineOperand &operand, mir_operand &out) {
+    [[gnu::noinline]] void read_other(const MachineOperand &operand, mir_operand &out) {
+        out = {};
         if (operand.isFI()) {
             int index = operand.getIndex();
             bool is_slot = index >= 0 && frame.isSpillSlotObjectIndex(index);

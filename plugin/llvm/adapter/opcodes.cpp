@@ -54,6 +54,7 @@ struct mir_opcode_facts mir_opcode_facts(const mir_machine *machine, uint32_t op
         {described.variadicOpsAreDefs(), MIR_VARIADIC_DEFS},
         {described.hasPostISelHook(), MIR_ADJUSTED},
         {!isTargetSpecificOpcode(opcode), MIR_GENERIC},
+        {described.isRematerializable(), MIR_REMATERIALISABLE},
     };
     uint32_t flags = 0;
     for (auto [holds, flag] : properties)

@@ -1,4 +1,5 @@
-/* A machine function as it stood at one point of LLVM's pipeline, in flat arrays that outlive its instructions. */
+/* A machine function as it stood at one point of LLVM's pipeline, in flat arrays that outlive its instructions. Their
+ * items are compared as bytes, and so have no padding. */
 #ifndef MIR_ADAPTER_SNAPSHOT_H
 #define MIR_ADAPTER_SNAPSHOT_H
 
@@ -35,15 +36,15 @@ enum mir_operand_flag {
 
 struct mir_operand {
     union {
-        uint32_t number;
         int64_t immediate;
+        uint32_t number;
         const uint32_t *mask;
         struct ra_place place;
     };
     uint16_t flags; /* enum mir_operand_flag */
     uint16_t subregister;
-    uint16_t tie; /* of a def, 1 + the index of the use that is tied to it; of that use, not 0 */
-    uint8_t kind; /* enum mir_operand_kind */
+    uint16_t tie;  /* of a def, 1 + the index of the use that is tied to it; of that use, not 0 */
+    uint16_t kind; /* enum mir_operand_kind */
 };
 
 enum mir_instruction_flag {
@@ -60,8 +61,8 @@ struct mir_instruction {
     uint32_t opcode;
     uint32_t first_operand, operand_count;
     uint32_t position;     /* in the function, counting debug instructions and bundle headers too */
-    uint16_t flags;        /* enum mir_instruction_flag */
-    uint16_t loaded_bytes; /* of an invariant load, where that is known */
+    uint32_t flags;        /* enum mir_instruction_flag */
+    uint32_t loaded_bytes; /* of an invariant load, where that is known */
 };
 
 enum mir_block_flag {
@@ -89,7 +90,7 @@ struct mir_block {
 
 struct mir_successor {
     uint32_t block;
-    bool unwinds;
+    uint32_t unwinds;
 };
 
 enum mir_mention_flag { MIR_MENTIONED = 1, MIR_RESERVED = 2, MIR_ASSIGNED = 4 /* by an explicit def that is live */ };

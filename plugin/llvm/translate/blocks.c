@@ -143,7 +143,7 @@ static void translate_body(struct mir_translation *translation, const struct mir
     for (uint32_t i = block->first_successor; i < block->end_successor; i++) {
         struct mir_successor successor = translation->source->successors.at[i];
         translation->open_edges.at[successor.block] = edge_mark(translation, EDGE_OPEN);
-        may_unwind |= successor.unwinds;
+        may_unwind |= successor.unwinds != 0;
     }
     bool branches = block->branch.first_instruction != RA_NONE;
     uint32_t end = branches ? block->branch.first_instruction : block->end_instruction;

@@ -247,6 +247,14 @@ static bool has_effects(const struct mir_view *view) {
            view->opcode->role == MIR_INLINE_ASM;
 }
 
+/* The oracle pairs ordered ops far more cheaply than pure ones, and the passes move little but what they rematerialise.
+ * So a rigid translation orders the rest as well, and with every load in its place it needs no model of memory. That
+ * only demands more: a proof of it stands, and a failure means nothing. */
+static bool mostly_stays(const struct mir_view *view) {
+    uint32_t flags = view->opcode->facts.flags;
+    return flags & MIR_MAY_LOAD ? !(view->flags & MIR_INVARIANT) : !(flags & MIR_REMATERIALISABLE);
+}
+
 static void push_effects(struct opaque *op) {
     for (uint32_t i = 0; i < op->view.count; i++) {
         const struct mir_operand *operand = &op->view.operands[i];
@@ -260,7 +268,9 @@ static void push_effects(struct opaque *op) {
 static void push_the_rest(struct opaque *op) {
     struct mir_translation *translation = op->translation;
     uint32_t flags = op->view.opcode->facts.flags;
-    if ((flags & (MIR_CALL | MIR_MAY_STORE | MIR_SIDE_EFFECTS)) || op->view.opcode->role == MIR_INLINE_ASM)
+    if (translation->is_rigid)
+        op->is_ordered |= mostly_stays(&op->view);
+    else if ((flags & (MIR_CALL | MIR_MAY_STORE | MIR_SIDE_EFFECTS)) || op->view.opcode->role == MIR_INLINE_ASM)
         mir_push(translation, ra_def(translation->target->memory));
     else if ((flags & MIR_MAY_LOAD) && !op->is_ordered && !(op->view.flags & MIR_INVARIANT))
         op->inputs[op->input_count++] = ra_use(translation->target->memory);

@@ -75,16 +75,16 @@ static struct mir_symmetry explore(const struct mir_translation *translation, co
 static struct mir_operand outline(const struct mir_view *view, uint32_t index) {
     const struct mir_operand *operand = &view->operands[index];
     const struct mir_field_facts *field = &view->opcode->fields[index].facts;
-    struct mir_operand outlined;
-    memset(&outlined, 0, sizeof outlined);
-    outlined.subregister = (uint16_t)index;
-    outlined.flags = operand->flags & MIR_DEF;
+    struct mir_operand outlined = {.immediate = 0, .flags = operand->flags & MIR_DEF, .subregister = (uint16_t)index};
     if (field->is_address || field->is_optional_def) {
         outlined.kind = mir_has_place(operand) || operand->kind == MIR_NO_REGISTER ? MIR_NO_REGISTER : MIR_SYMBOL;
     } else if (operand->kind == MIR_IMMEDIATE || operand->kind == MIR_NO_REGISTER ||
                (operand->kind == MIR_REGISTER && (field->reg_class == MIR_NO_CLASS || field->is_predicate))) {
         outlined.kind = operand->kind;
-        outlined.immediate = operand->immediate;
+        if (operand->kind == MIR_IMMEDIATE)
+            outlined.immediate = operand->immediate;
+        else
+            outlined.number = operand->number;
     } else {
         outlined.kind = mir_has_place(operand) ? MIR_VIRTUAL : MIR_SYMBOL;
     }

@@ -46,6 +46,7 @@ struct mir_translation {
     struct mir_target *target;
     const struct mir_function *source;
     struct ra_function *function;
+    bool is_rigid; /* set by the caller; see opaque.c */
     bool is_after;
     bool keeps_virtuals; /* the after side has some */
     uint32_t at;         /* the instruction in hand, and the tag of its ops */
