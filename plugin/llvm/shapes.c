@@ -176,7 +176,11 @@ static struct shape shape_of(const struct mir_shapes *shapes, const struct mir_o
         if (i < MOST_TIED && operands[i].tie <= fields)
             shape.ties[i] = (uint8_t)operands[i].tie;
     }
-    for (int are_defs = 0; are_defs < 2 && !(opcode->facts.flags & (MIR_CALL | MIR_ADJUSTED)); are_defs++) {
+    uint32_t described = ra_min(opcode->facts.operand_count, count);
+    if ((opcode->facts.flags & (MIR_CALL | MIR_ADJUSTED)) ||
+        mir_are_as_listed(&opcode->facts, operands + described, count - described))
+        return shape;
+    for (int are_defs = 0; are_defs < 2; are_defs++) {
         uint32_t listed;
         const uint16_t *registers = implicit_registers(opcode, are_defs, &listed);
         for (uint32_t i = 0; i < listed; i++)

@@ -96,7 +96,8 @@ struct mir_register_facts {
 struct mir_class_facts {
     const char *name;
     const uint16_t *members;
-    uint32_t member_count;
+    const uint8_t *member_bits; /* by register, up to `bit_count` */
+    uint32_t member_count, bit_count;
     uint16_t size; /* of the values that it holds, which may not fill its registers */
 };
 
@@ -106,7 +107,6 @@ const char *mir_subregister_name(const struct mir_machine *machine, uint32_t ind
 const char *mir_mask_name(const struct mir_machine *machine, const uint32_t *mask);
 struct mir_register_facts mir_register_facts(struct mir_machine *machine, uint32_t reg);
 struct mir_class_facts mir_class_facts(struct mir_machine *machine, uint32_t reg_class);
-bool mir_class_contains(const struct mir_machine *machine, uint32_t reg_class, uint32_t reg);
 /* 0 if it has none at this index. */
 uint32_t mir_subregister(const struct mir_machine *machine, uint32_t reg, uint32_t index);
 uint32_t mir_compose(const struct mir_machine *machine, uint32_t outer, uint32_t inner);

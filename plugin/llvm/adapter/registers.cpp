@@ -159,12 +159,12 @@ struct mir_class_facts mir_class_facts(mir_machine *machine, uint32_t reg_class)
     const TargetRegisterClass &described = *machine->registers.getRegClass(reg_class);
     unsigned bits = machine->registers.getRegSizeInBits(described).getKnownMinValue();
     bool fills_members = described.getNumRegs() && bits == geometry.widest_class_bits(*described.begin());
-    return {machine->registers.getRegClassName(&described), described.begin(), described.getNumRegs(),
+    return {machine->registers.getRegClassName(&described),
+            described.begin(),
+            described.MC->RegSet,
+            described.getNumRegs(),
+            described.MC->RegSetSize * 8U,
             uint16_t(fills_members ? geometry.size(*described.begin()) : divideCeil(bits, 8))};
-}
-
-bool mir_class_contains(const mir_machine *machine, uint32_t reg_class, uint32_t reg) {
-    return machine->registers.getRegClass(reg_class)->contains(reg);
 }
 
 uint32_t mir_subregister(const mir_machine *machine, uint32_t reg, uint32_t index) {

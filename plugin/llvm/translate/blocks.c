@@ -51,7 +51,7 @@ static void translate_instruction(struct mir_translation *translation, uint32_t 
         if (view.flags & MIR_MOVE)
             mir_transfer(translation, &view, 0, mir_input(translation, &view.operands[1], mir_field_size(&view, 1)), 0);
         else
-            mir_translate_opaque(translation, view);
+            mir_translate_opaque(translation, &view);
     }
 }
 

@@ -14,7 +14,8 @@ static struct ra_place shadow_of(const struct mir_translation *translation, uint
     return ra_bytes_of(ra_virtual(translation->source->classes.count + virtual), extent->roots_offset + offset, size);
 }
 
-static void push_copy(struct mir_translation *translation, struct ra_place to, unsigned flags, struct ra_operand from) {
+static RA_INLINE void push_copy(struct mir_translation *translation, struct ra_place to, unsigned flags,
+                                struct ra_operand from) {
     struct ra_operand def = ra_def(to);
     def.flags = (uint8_t)flags;
     mir_push(translation, def);
@@ -117,9 +118,12 @@ static unsigned register_def_flags(const struct mir_translation *translation, co
     return promises_nothing ? RA_OPERAND_DROP_REST : 0;
 }
 
-struct ra_operand mir_partial_def(struct mir_translation *translation, const struct mir_view *view,
-                                  const struct mir_operand *operand, struct mir_extent extent, enum mir_upper upper) {
+static RA_INLINE struct ra_operand def_at(struct mir_translation *translation, const struct mir_view *view,
+                                          const struct mir_operand *operand, struct mir_extent extent,
+                                          enum mir_upper upper) {
     struct ra_operand def = ra_def(extent.place);
+    if (mir_is_whole(translation, operand, &extent))
+        return def;
     if (operand->kind == MIR_VIRTUAL)
         def.flags = (uint8_t)virtual_def_flags(translation, operand, &extent, upper);
     else if (operand->kind == MIR_PLACE)
@@ -131,11 +135,15 @@ struct ra_operand mir_partial_def(struct mir_translation *translation, const str
     return def;
 }
 
+struct ra_operand mir_any_def(struct mir_translation *translation, const struct mir_view *view,
+                              const struct mir_operand *operand, uint32_t size, enum mir_upper upper) {
+    return def_at(translation, view, operand, mir_extent_of(translation, operand, size), upper);
+}
+
 void mir_transfer(struct mir_translation *translation, const struct mir_view *view, uint32_t def,
                   struct ra_operand source, uint32_t width) {
-    const struct mir_operand *operand = &view->operands[def];
-    struct mir_extent extent = mir_extent_of(translation, operand, mir_field_size(view, def));
-    struct ra_operand whole = mir_def(translation, view, operand, extent, MIR_UPPER_ZEROED);
+    struct ra_operand whole =
+        mir_def(translation, view, &view->operands[def], mir_field_size(view, def), MIR_UPPER_ZEROED);
     if (width && width < whole.place.size) {
         push_copy(translation, ra_bytes_of(whole.place, 0, width), whole.flags & RA_OPERAND_DROP_REST, source);
         push_copy(translation, ra_bytes_of(whole.place, width, whole.place.size - width),
@@ -156,7 +164,7 @@ struct copy {
 };
 
 /* False if it is malformed. */
-static bool read_copy(struct mir_translation *translation, const struct mir_view *view, struct copy *copy) {
+static RA_INLINE bool read_copy(struct mir_translation *translation, const struct mir_view *view, struct copy *copy) {
     const struct mir_machine *machine = translation->target->machine;
     bool widens = view->opcode->role == MIR_SUBREG_TO_REG;
     if (view->count < (widens ? 4U : 2U) ||
@@ -228,7 +236,7 @@ void mir_translate_copy(struct mir_translation *translation, const struct mir_vi
     struct mir_extent to = mir_extent_of(translation, &copy.to, 0);
     struct mir_extent from = reads ? mir_extent_of(translation, &copy.from, 0) : to;
     enum mir_upper upper = reads ? upper_of_copy(translation, &copy, &to, &from) : MIR_UPPER_UNKNOWN;
-    struct ra_operand def = mir_def(translation, view, &copy.to, to, upper);
+    struct ra_operand def = def_at(translation, view, &copy.to, to, upper);
     push_copy(translation, def.place, def.flags, reads ? ra_use(from.place) : mir_input(translation, &copy.from, 0));
     bool moves_whole_roots = (to.traits & MIR_ZEROES) || to.place.size == to.roots_size || !copy.to.subregister;
     if (reads && copy.from.kind == MIR_VIRTUAL && mir_is_shadowed(translation, copy.from.number) && moves_whole_roots &&
@@ -259,8 +267,7 @@ void mir_translate_undefined(struct mir_translation *translation, const struct m
     if (is_kill && def->kind == MIR_VIRTUAL && view->count > 1 && !(def[1].flags & (MIR_DEF | MIR_IMPLICIT))) {
         mir_translate_copy(translation, view);
     } else if (def->kind == MIR_VIRTUAL || !is_kill || !is_read_too(translation, view, def->number)) {
-        struct mir_extent extent = mir_extent_of(translation, def, 0);
-        mir_push(translation, mir_def(translation, view, def, extent, MIR_UPPER_KEPT));
+        mir_push(translation, mir_def(translation, view, def, 0, MIR_UPPER_KEPT));
         mir_push(translation, ra_undef());
         add_copy(translation);
     }

@@ -23,16 +23,11 @@ static bool is_implicit(const struct mir_operand *operand) {
 }
 
 /* A class is named only where it is broken, which spares the oracle a search. */
-static inline uint16_t broken_class(const struct opaque *op, uint32_t index) {
-    const struct mir_operand *operand = &op->view.operands[index];
-    struct mir_target *target = op->translation->target;
-    if (!(operand->flags & MIR_RENAMABLE) || index >= op->view.opcode->facts.operand_count)
-        return 0;
-    uint32_t reg_class = op->view.opcode->fields[index].facts.reg_class;
-    if (reg_class == MIR_NO_CLASS || !op->translation->is_after || !target->dialect->family ||
-        mir_class_contains(op->machine, reg_class, operand->number))
-        return 0;
-    return mir_declare_class(target, reg_class);
+static RA_INLINE void check_class(const struct opaque *op, const struct mir_operand *operand,
+                                  const struct mir_field *field, struct ra_operand *made) {
+    if ((operand->flags & MIR_RENAMABLE) && field->required && !mir_class_contains(field->required, operand->number) &&
+        op->translation->is_after && made->kind != RA_OPERAND_UNDEF)
+        made->reg_class = mir_declare_class(op->translation->target, field->facts.reg_class);
 }
 
 /* Most operands that are no registers are absent registers and small numbers. To spare the oracle, those among the
@@ -45,33 +40,47 @@ static inline bool pack_literal(struct opaque *op, const struct mir_operand *ope
     return true;
 }
 
-static void push_def(struct opaque *op, uint32_t index) {
-    struct mir_translation *translation = op->translation;
-    const struct mir_operand *operand = &op->view.operands[index];
-    struct ra_operand def = mir_def(translation, &op->view, operand,
-                                    mir_extent_of(translation, operand, mir_field_size(&op->view, index)), op->upper);
-    def.reg_class = broken_class(op, index);
-    op->has_constraints |= operand->tie || (operand->flags & MIR_EARLY);
-    op->positions[index] = translation->operands.count;
-    mir_push(translation, def);
+/* There is room for it. */
+static RA_INLINE struct ra_operand *push_def(const struct opaque *op, struct ra_operand def) {
+    struct ra_operand *at = &op->translation->operands.at[op->translation->operands.count++];
+    *at = def;
+    return at;
 }
 
-static inline void push_operand(struct opaque *op, uint32_t index) {
+static RA_INLINE void push_operand(struct opaque *op, uint32_t index, const struct mir_field *field) {
+    struct mir_translation *translation = op->translation;
     const struct mir_operand *operand = &op->view.operands[index];
-    op->positions[index] = RA_NONE;
-    if (pack_literal(op, operand, index))
+    uint32_t *position = &op->positions[index];
+    struct ra_operand *made;
+    if (!mir_has_place(operand)) {
+        *position = RA_NONE;
+        if (pack_literal(op, operand, index))
+            return;
+        if (operand->kind == MIR_MASK ||
+            (operand->kind == MIR_BLOCK && op->is_ordered && mir_take_edge(translation, operand->number))) {
+            op->has_effects_to_come = true;
+        } else {
+            *position = op->input_count;
+            op->inputs[op->input_count++] = mir_any_input(translation, operand, 0);
+        }
         return;
-    if ((operand->flags & MIR_DEF) && mir_has_place(operand)) {
-        push_def(op, index);
-    } else if (operand->kind == MIR_MASK ||
-               (operand->kind == MIR_BLOCK && op->is_ordered && mir_take_edge(op->translation, operand->number))) {
-        op->has_effects_to_come = true;
-    } else {
-        struct ra_operand *input = &op->inputs[op->input_count];
-        *input = mir_input(op->translation, operand, mir_field_size(&op->view, index));
-        input->reg_class = input->kind == RA_OPERAND_USE ? broken_class(op, index) : 0;
-        op->positions[index] = op->input_count++;
     }
+    if (operand->flags & MIR_DEF) {
+        op->has_constraints |= (operand->tie | (operand->flags & MIR_EARLY)) != 0;
+        *position = translation->operands.count;
+        made = push_def(op, mir_def(translation, &op->view, operand, field->size, op->upper));
+    } else {
+        *position = op->input_count;
+        made = &op->inputs[op->input_count++];
+        *made = mir_input(translation, operand, field->size);
+    }
+    check_class(op, operand, field, made);
+}
+
+RA_OUT_OF_LINE static void push_further_operand(struct opaque *op, uint32_t index) {
+    static const struct mir_field undescribed = {};
+    const struct mir_opcode *opcode = op->view.opcode;
+    push_operand(op, index, index < opcode->facts.operand_count ? &opcode->fields[index] : &undescribed);
 }
 
 /* The descriptor's registers of one role. */
@@ -101,26 +110,32 @@ static bool was_taken_away(const struct opaque *op, uint32_t first_implicit, uin
 }
 
 /* Some targets move instructions past a write to a register that they read implicitly: AMDGPU's pair $exec. */
-static struct ra_operand listed_use(const struct opaque *op, uint32_t reg, struct mir_extent extent) {
-    struct ra_operand use = ra_use(extent.place);
-    if (!op->translation->target->dialect->family && !op->is_ordered &&
-        ((extent.traits & MIR_IN_TUPLE) || mir_is_reserved(op->translation, reg)))
+static RA_INLINE struct ra_operand listed_use(const struct opaque *op, const struct mir_operand *operand) {
+    struct mir_translation *translation = op->translation;
+    struct ra_operand use = mir_input(translation, operand, 0);
+    if (!translation->target->dialect->family && !op->is_ordered &&
+        ((mir_extent_of(translation, operand, 0).traits & MIR_IN_TUPLE) ||
+         mir_is_reserved(translation, operand->number)))
         use.flags = RA_OPERAND_DOUBTFUL;
     return use;
 }
 
+static RA_INLINE void push_one_listed(struct opaque *op, uint32_t reg, bool is_def) {
+    const struct mir_operand operand = {.kind = MIR_REGISTER, .number = reg};
+    if (is_def)
+        push_def(op, mir_def(op->translation, &op->view, &operand, 0, op->upper));
+    else
+        op->inputs[op->input_count++] = listed_use(op, &operand);
+}
+
 static void push_listed(struct opaque *op, const struct listed *listed, uint32_t first_implicit, bool are_defs) {
-    struct mir_translation *translation = op->translation;
     for (uint32_t i = 0; i < listed->count; i++) {
-        struct mir_operand operand = {.kind = MIR_REGISTER, .number = listed->registers[i]};
-        if (!(listed->present >> i & 1) && was_taken_away(op, first_implicit, operand.number))
+        if (!(listed->present >> i & 1) && was_taken_away(op, first_implicit, listed->registers[i]))
             continue;
-        struct mir_extent extent = mir_extent_of(translation, &operand, 0);
-        if (are_defs)
-            mir_push(translation, mir_def(translation, &op->view, &operand, extent, op->upper));
+        if (!are_defs && (listed->undefined >> i & 1))
+            op->inputs[op->input_count++] = ra_undef();
         else
-            op->inputs[op->input_count++] =
-                listed->undefined >> i & 1 ? ra_undef() : listed_use(op, operand.number, extent);
+            push_one_listed(op, listed->registers[i], are_defs);
     }
 }
 
@@ -150,7 +165,7 @@ static bool is_undefined_lane(const struct opaque *op, const struct mir_operand 
     return mir_register(op->translation->target, extra->number)->facts.is_allocatable;
 }
 
-static void push_implicit(struct opaque *op, uint32_t first) {
+RA_OUT_OF_LINE static void push_any_implicit(struct opaque *op, uint32_t first) {
     const struct mir_opcode_facts *facts = &op->view.opcode->facts;
     struct listed listed[2] = {{facts->implicit_uses, ra_min(facts->implicit_use_count, MOST_LISTED), 0, 0},
                                {facts->implicit_defs, ra_min(facts->implicit_def_count, MOST_LISTED), 0, 0}};
@@ -161,12 +176,24 @@ static void push_implicit(struct opaque *op, uint32_t first) {
         if (is_added && (find_listed(&listed[operand->flags & MIR_DEF], operand) || only_describes_liveness(op, i)))
             continue;
         if (is_added && is_undefined_lane(op, operand))
-            mir_push(op->translation, ra_clobber(mir_extent_of(op->translation, operand, 0).place));
+            push_def(op, ra_clobber(mir_extent_of(op->translation, operand, 0).place));
         else
-            push_operand(op, i);
+            push_further_operand(op, i);
     }
     push_listed(op, &listed[0], first, false);
     push_listed(op, &listed[1], first, true);
+}
+
+static void push_implicit(struct opaque *op, uint32_t first) {
+    const struct mir_opcode_facts *facts = &op->view.opcode->facts;
+    if (!mir_are_as_listed(facts, &op->view.operands[first], op->view.count - first)) {
+        push_any_implicit(op, first);
+        return;
+    }
+    for (uint32_t i = first; i < op->view.count; i++) {
+        op->positions[i] = RA_NONE;
+        push_one_listed(op, op->view.operands[i].number, op->view.operands[i].flags & MIR_DEF);
+    }
 }
 
 static bool is_use(const struct ra_operand *operand) {
@@ -271,15 +298,15 @@ static void push_the_rest(struct opaque *op) {
     if (translation->is_rigid)
         op->is_ordered |= mostly_stays(&op->view);
     else if ((flags & (MIR_CALL | MIR_MAY_STORE | MIR_SIDE_EFFECTS)) || op->view.opcode->role == MIR_INLINE_ASM)
-        mir_push(translation, ra_def(translation->target->memory));
+        push_def(op, ra_def(translation->target->memory));
     else if ((flags & MIR_MAY_LOAD) && !op->is_ordered && !(op->view.flags & MIR_INVARIANT))
         op->inputs[op->input_count++] = ra_use(translation->target->memory);
     if (op->literals)
         op->inputs[op->input_count++] = ra_immediate((int64_t)op->literals);
-    uint32_t known = translation->operands.count;
-    if (mir_allocated(translation, ra_vec_resize(&translation->operands, known + op->input_count)))
-        for (uint32_t i = 0; i < op->input_count; i++)
-            translation->operands.at[known + i] = op->inputs[i];
+    struct ra_operand *end = translation->operands.at + translation->operands.count;
+    for (uint32_t i = 0; i < op->input_count; i++)
+        end[i] = op->inputs[i];
+    translation->operands.count += op->input_count;
     if (flags & (MIR_CALL | MIR_RETURN))
         mir_push_observed(translation);
     if (op->has_effects_to_come)
@@ -292,36 +319,41 @@ static enum mir_upper upper_of(const struct mir_opcode *opcode) {
     return opcode->keeps_upper ? MIR_UPPER_KEPT : MIR_UPPER_ZEROED;
 }
 
-void mir_translate_opaque(struct mir_translation *translation, struct mir_view view) {
+void mir_translate_opaque(struct mir_translation *translation, struct mir_view *view) {
     const struct mir_symmetry *symmetry =
-        view.opcode->facts.flags & MIR_COMMUTABLE ? mir_canonicalise(translation, &view) : nullptr;
-    const struct mir_opcode_facts *facts = &view.opcode->facts;
-    if (!mir_allocated(translation,
-                       ra_vec_reserve(&translation->positions, view.count) &&
-                           ra_vec_reserve(&translation->inputs, view.count + facts->implicit_use_count + 2)))
+        view->opcode->facts.flags & MIR_COMMUTABLE ? mir_canonicalise(translation, view) : nullptr;
+    const struct mir_opcode_facts *facts = &view->opcode->facts;
+    /* Memory and the literals make one each. */
+    size_t most = (size_t)view->count + facts->implicit_use_count + facts->implicit_def_count + 2;
+    if (!mir_allocated(translation, ra_vec_reserve(&translation->positions, most) &&
+                                        ra_vec_reserve(&translation->inputs, most) &&
+                                        ra_vec_reserve(&translation->operands, most)))
         return;
     struct opaque op = {.translation = translation,
-                        .view = view,
+                        .view = *view,
                         .machine = translation->target->machine,
-                        .upper = upper_of(view.opcode),
+                        .upper = upper_of(view->opcode),
                         .inputs = translation->inputs.at,
                         .positions = translation->positions.at,
-                        .is_ordered = has_effects(&view)};
+                        .is_ordered = has_effects(view)};
+    const struct mir_operand *operands = view->operands;
     uint32_t index = 0;
-    for (; index < view.count && !is_implicit(&view.operands[index]); index++)
-        push_operand(&op, index);
-    if (index < view.count || facts->implicit_use_count || facts->implicit_def_count)
+    for (uint32_t fields = ra_min(view->count, facts->operand_count); index < fields && !is_implicit(&operands[index]);
+         index++)
+        push_operand(&op, index, &view->opcode->fields[index]);
+    for (; index < view->count && !is_implicit(&operands[index]); index++)
+        push_further_operand(&op, index);
+    if (index < view->count || facts->implicit_use_count || facts->implicit_def_count)
         push_implicit(&op, index);
     if (translation->target->failed)
         return;
     unsigned flags = symmetry && symmetry->swappable ? put_swappable_first(&op, symmetry->swappable) : 0;
     /* The oracle holds the after op to the before op's ties by position, which a change of form may move. */
     bool may_tie = translation->is_after || !symmetry || !symmetry->has_variants;
-    for (index = 0; op.has_constraints && index < view.count; index++)
-        if ((view.operands[index].flags & MIR_DEF) && op.positions[index] != RA_NONE &&
-            mir_has_place(&view.operands[index]))
+    for (index = 0; op.has_constraints && index < view->count; index++)
+        if ((operands[index].flags & MIR_DEF) && op.positions[index] != RA_NONE && mir_has_place(&operands[index]))
             constrain(&op, index, may_tie);
     op.is_ordered |= !translation->operands.count || op.has_effects_to_come;
     push_the_rest(&op);
-    mir_add_op(translation, op.is_ordered ? RA_OP_ORDERED : RA_OP_PURE, flags, view.opcode->name);
+    mir_add_op(translation, op.is_ordered ? RA_OP_ORDERED : RA_OP_PURE, flags, view->opcode->name);
 }

@@ -90,8 +90,8 @@ void mir_scatter(struct mir_translation *translation) {
     translation->scattered.count = 0;
 }
 
-struct mir_extent mir_unusual_extent(struct mir_translation *translation, const struct mir_operand *operand,
-                                     uint32_t size) {
+RA_OUT_OF_LINE static struct mir_extent unusual_extent(struct mir_translation *translation,
+                                                       const struct mir_operand *operand, uint32_t size) {
     if (operand->kind != MIR_PLACE)
         return (struct mir_extent){.place = scattered_place(translation, operand),
                                    .traits = MIR_HAS_BYTES | MIR_IN_TUPLE};
@@ -99,6 +99,24 @@ struct mir_extent mir_unusual_extent(struct mir_translation *translation, const 
         mir_refuse(translation, "an operand that was folded into memory has no known size");
     return (struct mir_extent){.place = operand->place.size ? operand->place : ra_bytes_of(operand->place, 0, size),
                                .traits = MIR_HAS_BYTES};
+}
+
+struct mir_extent mir_extent_of(struct mir_translation *translation, const struct mir_operand *operand, uint32_t size) {
+    const struct mir_extent *known = mir_known_extent(translation, operand);
+    struct mir_extent extent = {};
+    if (known)
+        extent = *known;
+    else if (operand->kind == MIR_REGISTER)
+        extent = mir_register(translation->target, operand->number)->extent;
+    else if (operand->kind == MIR_VIRTUAL)
+        extent =
+            mir_learn_lane(translation->target, translation->source->classes.at[operand->number], operand->subregister);
+    if (!extent.traits)
+        return unusual_extent(translation, operand, size);
+    extent.place = mir_place_at(&extent, operand);
+    if (mir_is_cut(&extent, size))
+        mir_narrow(&extent, (uint16_t)size);
+    return extent;
 }
 
 static ra_name object_name(struct mir_translation *translation, uint32_t number) {
@@ -116,16 +134,19 @@ static ra_name object_name(struct mir_translation *translation, uint32_t number)
     return names->at[index];
 }
 
-struct ra_operand mir_literal(struct mir_translation *translation, const struct mir_operand *operand) {
-    if (operand->kind == MIR_OBJECT)
+struct ra_operand mir_any_input(struct mir_translation *translation, const struct mir_operand *operand, uint32_t size) {
+    switch (operand->kind) {
+    case MIR_IMMEDIATE:
+        return ra_immediate(operand->immediate);
+    case MIR_SYMBOL:
+        return ra_symbol(operand->number);
+    case MIR_OBJECT:
         return ra_symbol(object_name(translation, operand->number));
-    return operand->kind == MIR_SYMBOL ? ra_symbol(operand->number) : ra_immediate(operand->number);
-}
-
-void mir_add_op(struct mir_translation *translation, enum ra_op_kind kind, unsigned flags, ra_name name) {
-    ra_function_add(translation->function, (struct ra_op_head){kind, flags, name, translation->at},
-                    translation->operands.at, translation->operands.count);
-    translation->operands.count = 0;
-    if (translation->written.count)
-        mir_finish_defs(translation);
+    case MIR_REGISTER:
+    case MIR_VIRTUAL:
+    case MIR_PLACE:
+        return operand->flags & MIR_UNDEF ? ra_undef() : ra_use(mir_extent_of(translation, operand, size).place);
+    default:
+        return ra_immediate(operand->number);
+    }
 }

@@ -91,8 +91,11 @@ struct mir_opcode *mir_learn_opcode(struct mir_target *target, uint32_t number) 
     for (uint32_t i = 0; i < facts.operand_count; i++) {
         struct mir_field *field = &opcode->fields[i];
         field->facts = mir_field_facts(target->machine, number, i);
-        if (field->facts.reg_class != MIR_NO_CLASS)
-            field->size = mir_class(target, field->facts.reg_class)->size;
+        if (field->facts.reg_class == MIR_NO_CLASS)
+            continue;
+        const struct mir_class_facts *reg_class = mir_class(target, field->facts.reg_class);
+        field->size = reg_class->size;
+        field->required = target->dialect->family ? reg_class : nullptr;
     }
     target->opcodes[number] = opcode;
     if (facts.flags & MIR_GENERIC)

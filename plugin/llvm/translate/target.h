@@ -55,7 +55,8 @@ enum mir_role {
 
 struct mir_field {
     struct mir_field_facts facts;
-    uint16_t size; /* of its class, or 0 */
+    uint16_t size;                          /* of its class, or 0 */
+    const struct mir_class_facts *required; /* that class, where the target is known to insist on it */
 };
 
 struct mir_opcode {
@@ -132,6 +133,20 @@ static inline struct mir_opcode *mir_opcode(struct mir_target *target, uint32_t 
     return target->opcodes[number] ? target->opcodes[number] : mir_learn_opcode(target, number);
 }
 
+/* Whether these are just the implicit operands that an instruction is born with. */
+static inline bool mir_are_as_listed(const struct mir_opcode_facts *facts, const struct mir_operand *operands,
+                                     uint32_t count) {
+    uint32_t defs = facts->implicit_def_count;
+    if (count != defs + facts->implicit_use_count)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (operands[i].kind != MIR_REGISTER ||
+            (operands[i].flags & ~(MIR_DEAD | MIR_KILLED)) != (i < defs ? MIR_IMPLICIT | MIR_DEF : MIR_IMPLICIT) ||
+            operands[i].number != (i < defs ? facts->implicit_defs[i] : facts->implicit_uses[i - defs]))
+            return false;
+    return true;
+}
+
 void mir_learn_register(struct mir_target *target, uint32_t reg);
 /* In any letter case. 0 if there is none. */
 uint32_t mir_register_named(const struct mir_target *target, const char *name);
@@ -145,11 +160,6 @@ static inline struct mir_register *mir_register(struct mir_target *target, uint3
 /* Without the virtual register's number in its place. */
 struct mir_extent mir_learn_lane(struct mir_target *target, uint32_t reg_class, uint32_t subregister);
 
-static inline struct mir_extent mir_lane(struct mir_target *target, uint32_t reg_class, uint32_t subregister) {
-    const struct mir_extent *lanes = reg_class == MIR_NO_CLASS ? nullptr : target->classes[reg_class].lanes;
-    return lanes && lanes[subregister].traits ? lanes[subregister] : mir_learn_lane(target, reg_class, subregister);
-}
-
 static inline bool mir_is_subregister_index(const struct mir_target *target, const struct mir_operand *operand) {
     return operand->kind == MIR_IMMEDIATE && operand->immediate > 0 &&
            operand->immediate < target->facts.subregister_count;
@@ -162,6 +172,11 @@ uint32_t mir_lane_pieces(struct mir_target *target, uint32_t reg_class, uint32_t
                          struct ra_place pieces[MIR_MOST_PIECES]);
 
 const struct mir_class_facts *mir_class(struct mir_target *target, uint32_t reg_class);
+
+static inline bool mir_class_contains(const struct mir_class_facts *facts, uint32_t reg) {
+    return reg < facts->bit_count && (facts->member_bits[reg / 8] >> reg % 8 & 1);
+}
+
 /* The class in the vocabulary. */
 uint16_t mir_declare_class(struct mir_target *target, uint32_t reg_class);
 

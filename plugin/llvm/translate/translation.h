@@ -84,13 +84,12 @@ void mir_refuse(struct mir_translation *translation, const char *format, ...) RA
 const char *mir_symbol_text(const struct mir_target *target, ra_name name);
 /* Points the view at a copy of its operands that may be changed, with room for more. NULL without memory. */
 struct mir_operand *mir_edit(struct mir_translation *translation, struct mir_view *view, uint32_t spare);
-struct mir_extent mir_unusual_extent(struct mir_translation *translation, const struct mir_operand *operand,
-                                     uint32_t size);
+/* The bytes of an operand that has a place, cut to `size` unless that is 0. */
+struct mir_extent mir_extent_of(struct mir_translation *translation, const struct mir_operand *operand, uint32_t size);
 /* Ends an instruction that had scattered operands. */
 void mir_scatter(struct mir_translation *translation);
-struct ra_operand mir_literal(struct mir_translation *translation, const struct mir_operand *operand);
-/* Adds the op under way, and what its defs bring with them. */
-void mir_add_op(struct mir_translation *translation, enum ra_op_kind kind, unsigned flags, ra_name name);
+/* mir_input, less its short cut. */
+struct ra_operand mir_any_input(struct mir_translation *translation, const struct mir_operand *operand, uint32_t size);
 
 static inline bool mir_has_place(const struct mir_operand *operand) {
     return mir_is_register(operand) || operand->kind == MIR_PLACE;
@@ -115,55 +114,76 @@ static inline uint32_t mir_field_size(const struct mir_view *view, uint32_t inde
     return index < view->opcode->facts.operand_count ? view->opcode->fields[index].size : 0;
 }
 
-/* The bytes of an operand that has a place, cut to `size` unless that is 0. */
-static inline struct mir_extent mir_extent_of(struct mir_translation *translation, const struct mir_operand *operand,
-                                              uint32_t size) {
-    struct mir_extent extent = {};
+/* What the target has learnt of the bytes of a register operand, without a virtual register's number. Otherwise NULL.
+ */
+static RA_INLINE const struct mir_extent *mir_known_extent(const struct mir_translation *translation,
+                                                           const struct mir_operand *operand) {
+    const struct mir_extent *extent = nullptr;
     if (operand->kind == MIR_REGISTER) {
-        extent = mir_register(translation->target, operand->number)->extent;
+        extent = &translation->target->registers[operand->number].extent;
     } else if (operand->kind == MIR_VIRTUAL) {
-        extent = mir_lane(translation->target, translation->source->classes.at[operand->number], operand->subregister);
-        extent.place.id = ra_virtual(operand->number).id;
+        uint32_t reg_class = translation->source->classes.at[operand->number];
+        if (reg_class != MIR_NO_CLASS && translation->target->classes[reg_class].lanes)
+            extent = &translation->target->classes[reg_class].lanes[operand->subregister];
     }
-    if (!extent.traits)
-        return mir_unusual_extent(translation, operand, size);
-    if (size && size < extent.place.size)
-        mir_narrow(&extent, (uint16_t)size);
-    return extent;
+    return extent && extent->traits ? extent : nullptr;
+}
+
+static RA_INLINE struct ra_place mir_place_at(const struct mir_extent *extent, const struct mir_operand *operand) {
+    struct ra_place place = extent->place;
+    if (operand->kind == MIR_VIRTUAL)
+        place.id = ra_virtual(operand->number).id;
+    return place;
+}
+
+static RA_INLINE bool mir_is_cut(const struct mir_extent *extent, uint32_t size) {
+    return size && size < extent->place.size;
 }
 
 /* Any operand that is neither a def, a block nor a mask. */
-static inline struct ra_operand mir_input(struct mir_translation *translation, const struct mir_operand *operand,
-                                          uint32_t size) {
-    if (operand->kind == MIR_IMMEDIATE)
-        return ra_immediate(operand->immediate);
-    if (operand->kind == MIR_NO_REGISTER)
-        return ra_immediate(0);
-    if (!mir_has_place(operand))
-        return mir_literal(translation, operand);
-    return operand->flags & MIR_UNDEF ? ra_undef() : ra_use(mir_extent_of(translation, operand, size).place);
+static RA_INLINE struct ra_operand mir_input(struct mir_translation *translation, const struct mir_operand *operand,
+                                             uint32_t size) {
+    const struct mir_extent *extent = mir_known_extent(translation, operand);
+    if (!extent || (operand->flags & MIR_UNDEF) || mir_is_cut(extent, size))
+        return mir_any_input(translation, operand, size);
+    return ra_use(mir_place_at(extent, operand));
 }
 
-/* defs.c */
-struct ra_operand mir_partial_def(struct mir_translation *translation, const struct mir_view *view,
-                                  const struct mir_operand *operand, struct mir_extent extent, enum mir_upper upper);
+/* defs.c: mir_def, less its short cut. */
+struct ra_operand mir_any_def(struct mir_translation *translation, const struct mir_view *view,
+                              const struct mir_operand *operand, uint32_t size, enum mir_upper upper);
 
 static inline bool mir_is_shadowed(const struct mir_translation *translation, uint32_t virtual) {
     return translation->is_shadowed.count && translation->is_shadowed.at[virtual];
 }
 
-static inline struct ra_operand mir_def(struct mir_translation *translation, const struct mir_view *view,
-                                        const struct mir_operand *operand, struct mir_extent extent,
-                                        enum mir_upper upper) {
-    bool is_whole = operand->kind == MIR_VIRTUAL
-                        ? !operand->subregister && !mir_is_shadowed(translation, operand->number)
-                        : operand->kind == MIR_REGISTER && !extent.above;
-    return is_whole && !(extent.traits & (MIR_NARROW | MIR_CONSTANT))
-               ? ra_def(extent.place)
-               : mir_partial_def(translation, view, operand, extent, upper);
+/* Whether a def is just that, and leaves no other bytes to account for. */
+static RA_INLINE bool mir_is_whole(const struct mir_translation *translation, const struct mir_operand *operand,
+                                   const struct mir_extent *extent) {
+    return !(extent->traits & (MIR_NARROW | MIR_CONSTANT)) &&
+           (operand->kind == MIR_VIRTUAL ? !operand->subregister && !mir_is_shadowed(translation, operand->number)
+                                         : operand->kind == MIR_REGISTER && !extent->above);
+}
+
+static RA_INLINE struct ra_operand mir_def(struct mir_translation *translation, const struct mir_view *view,
+                                           const struct mir_operand *operand, uint32_t size, enum mir_upper upper) {
+    const struct mir_extent *extent = mir_known_extent(translation, operand);
+    if (!extent || mir_is_cut(extent, size) || !mir_is_whole(translation, operand, extent))
+        return mir_any_def(translation, view, operand, size, upper);
+    return ra_def(mir_place_at(extent, operand));
 }
 
 void mir_finish_defs(struct mir_translation *translation);
+
+/* Adds the op under way, and what its defs bring with them. */
+static inline void mir_add_op(struct mir_translation *translation, enum ra_op_kind kind, unsigned flags, ra_name name) {
+    ra_function_add(translation->function, (struct ra_op_head){kind, flags, name, translation->at},
+                    translation->operands.at, translation->operands.count);
+    translation->operands.count = 0;
+    if (translation->written.count)
+        mir_finish_defs(translation);
+}
+
 void mir_find_shadows(struct mir_translation *translation);
 void mir_translate_copy(struct mir_translation *translation, const struct mir_view *view);
 void mir_translate_undefined(struct mir_translation *translation, const struct mir_view *view);
@@ -173,7 +193,7 @@ void mir_transfer(struct mir_translation *translation, const struct mir_view *vi
                   struct ra_operand source, uint32_t width);
 
 /* opaque.c */
-void mir_translate_opaque(struct mir_translation *translation, struct mir_view view);
+void mir_translate_opaque(struct mir_translation *translation, struct mir_view *view);
 
 /* symmetry.c: rewrites the view into its canonical form. NULL if it does not commute. */
 const struct mir_symmetry *mir_canonicalise(struct mir_translation *translation, struct mir_view *view);
