@@ -1,5 +1,6 @@
 #include "plugin/llvm/compile.h"
 
+#include "plugin/llvm/adapter/processors.h"
 #include "plugin/llvm/adapter/reader.h"
 #include "plugin/llvm/session.h"
 
@@ -33,6 +34,23 @@ static enum ra_status fail_with(struct ra_error *error, const char *lead, char *
     return RA_BAD_INPUT;
 }
 
+static enum ra_status check_names(const struct mir_request *request, const char *triple, struct ra_error *error) {
+    if (request->triple && !mir_knows_triple(triple))
+        return ra_fail(error, RA_BAD_INPUT, 0, "LLVM does not know every part of the triple '%s'", request->triple);
+    if (request->cpu && request->cpu[0] && !mir_knows_processor(triple, request->cpu))
+        return ra_fail(error, RA_BAD_INPUT, 0, "LLVM has no processor '%s' for %s", request->cpu, triple);
+    for (const char *at = request->features; at && *(at += strspn(at, ","));) {
+        size_t length = strcspn(at, ",");
+        if (*at != '+' && *at != '-')
+            return ra_fail(error, RA_BAD_INPUT, 0, "the feature '%.*s' must start with + or -", (int)length, at);
+        if (!mir_knows_feature(triple, at + 1, length - 1))
+            return ra_fail(error, RA_BAD_INPUT, 0, "LLVM has no feature '%.*s' for %s", (int)length - 1, at + 1,
+                           triple);
+        at += length;
+    }
+    return RA_OK;
+}
+
 LLVMTargetMachineRef mir_make_machine(const struct mir_request *request, const char *triple, bool is_relocatable,
                                       struct ra_error *error) {
     LLVMInitializeAllTargetInfos();
@@ -46,7 +64,7 @@ LLVMTargetMachineRef mir_make_machine(const struct mir_request *request, const c
     LLVMTargetMachineRef machine = nullptr;
     if (LLVMGetTargetFromTriple(normal, &target, nullptr))
         ra_fail(error, RA_BAD_INPUT, 0, "LLVM has no target for the triple '%s'", triple);
-    else
+    else if (check_names(request, normal, error) == RA_OK)
         machine =
             LLVMCreateTargetMachine(target, normal, request->cpu ? request->cpu : "",
                                     request->features ? request->features : "", (LLVMCodeGenOptLevel)request->level,

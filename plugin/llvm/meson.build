@@ -4,9 +4,11 @@ plugin_sources = files(
   'adapter/capture.cpp',
   'adapter/opcodes.cpp',
   'adapter/passes.cpp',
+  'adapter/processors.cpp',
   'adapter/reader.cpp',
   'adapter/registers.cpp',
   'compile.c',
+  'lanes.c',
   'mir_files.c',
   'mir_text.c',
   'module.c',
@@ -27,6 +29,7 @@ plugin_sources = files(
   'translate/slots.c',
   'translate/symmetry.c',
   'translate/target.c',
+  'translate/thinning.c',
   'translate/x86.c',
 )
 

@@ -2,8 +2,8 @@
 
 #include "plugin/llvm/adapter/reader.h"
 #include "plugin/llvm/compile.h"
+#include "plugin/llvm/lanes.h"
 #include "plugin/llvm/mir_text.h"
-#include "plugin/llvm/pair.h"
 #include "plugin/llvm/snapshots.h"
 
 enum { BEFORE, AFTER, SIDES };
@@ -40,7 +40,8 @@ static enum ra_status read_side(struct comparison *comparison, struct side *side
     side->file = mir_file_parse(ra_text_string(&side->text.for_parser), make_machine, comparison->request, error);
     if (side->file)
         return RA_OK;
-    error->line = mir_text_original_line(&side->text, error->line);
+    error->line = error->line ? mir_text_original_line(&side->text, error->line)
+                              : mir_text_line_named_in(&side->text, error->message);
     return error->message[0] ? RA_BAD_INPUT : ra_fail(error, RA_BAD_INPUT, 0, "it does not parse as MIR");
 }
 
@@ -48,7 +49,7 @@ static bool find_function(struct side *side, const char *name) {
     uint32_t index;
     side->live = mir_file_find(side->file, name, &index);
     side->document =
-        index < side->text.functions.count ? side->text.functions.at[index] : (struct mir_document){1, 0, 0};
+        index < side->text.functions.count ? side->text.functions.at[index] : (struct mir_document){.line = 1};
     return side->live != nullptr;
 }
 
@@ -165,8 +166,10 @@ static enum ra_status compare_function(struct comparison *comparison, const char
         count_faulty(comparison->report, name);
         return RA_OK;
     }
-    if (!capture(comparison) || mir_check_pair(&comparison->pair, &sides[BEFORE].snapshot, &sides[AFTER].snapshot,
-                                               (struct mir_doubts){.may_simplify = true}, comparison->attempt) != RA_OK)
+    if (!capture(comparison) ||
+        mir_check_pair(&comparison->pair, &sides[BEFORE].snapshot, &sides[AFTER].snapshot,
+                       (struct mir_doubts){.may_simplify = true}, comparison->attempt) != RA_OK ||
+        mir_excuse_spare_lanes(&comparison->pair, comparison->attempt) != RA_OK)
         return RA_NO_MEMORY;
     return ra_report_merge(comparison->report, comparison->attempt);
 }

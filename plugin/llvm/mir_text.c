@@ -17,7 +17,8 @@ static bool add_line(struct mir_text *text, struct ra_view line, uint32_t number
         *in_body = text->functions.count && ra_view_starts(line, "body:");
     if (ra_view_starts(line, "name:")) {
         ra_text_put(&text->for_parser, "failedISel: true\n");
-        return ra_vec_push(&text->functions, (struct mir_document){number, text->lines.count, 0});
+        ra_view_take_word(&line);
+        return ra_vec_push(&text->functions, (struct mir_document){number, text->lines.count, 0, ra_view_trim(line)});
     }
     if (is_key || !*in_body || !is_instruction(ra_view_trim(line)))
         return true;
@@ -51,4 +52,14 @@ uint32_t mir_text_original_line(const struct mir_text *text, uint32_t line) {
     for (uint32_t i = 0; i < text->functions.count && text->functions.at[i].line < line; i++)
         line--;
     return line;
+}
+
+uint32_t mir_text_line_named_in(const struct mir_text *text, const char *message) {
+    const char *quote = strchr(message, '\'');
+    for (uint32_t i = text->functions.count; quote && i-- > 0;) {
+        struct ra_view name = text->functions.at[i].name;
+        if (strncmp(quote + 1, name.at, name.length) == 0 && quote[1 + name.length] == '\'')
+            return text->functions.at[i].line;
+    }
+    return 0;
 }

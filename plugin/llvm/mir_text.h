@@ -8,6 +8,7 @@
 struct mir_document {
     uint32_t line; /* of the function's name */
     uint32_t first_instruction, instruction_count;
+    struct ra_view name; /* as it is written */
 };
 
 /* A zeroed one is empty. */
@@ -24,5 +25,7 @@ void mir_text_free(struct mir_text *text);
 
 /* The line of the file that a line of `for_parser` came from. */
 uint32_t mir_text_original_line(const struct mir_text *text, uint32_t line);
+/* The line of the last function that a message names in quotes, or 0. */
+uint32_t mir_text_line_named_in(const struct mir_text *text, const char *message);
 
 #endif

@@ -3,7 +3,7 @@
  * stage, this keeps virtual registers on the before side, which say exactly which bytes matter. */
 #include "plugin/llvm/stages.h"
 
-#include "plugin/llvm/pair.h"
+#include "plugin/llvm/lanes.h"
 #include "plugin/llvm/shapes.h"
 #include "plugin/llvm/snapshots.h"
 #include "plugin/llvm/translate/dialect.h"
@@ -116,16 +116,6 @@ static bool is_unchecked(const struct ra_report *report) {
     return false;
 }
 
-static bool finds_only_wrong_tuples(struct mir_target *target, const struct ra_report *report) {
-    for (uint32_t i = 0; i < report->findings.count; i++) {
-        const struct ra_finding *finding = &report->findings.at[i];
-        uint32_t reg = finding->reg && finding->reg[0] == '$' ? mir_register_named(target, finding->reg + 1) : 0;
-        if (finding->rule != RA_RULE_WRONG_VALUE || !reg || !(mir_register(target, reg)->extent.traits & MIR_IN_TUPLE))
-            return false;
-    }
-    return report->findings.count != 0;
-}
-
 static bool shows_reordering(const struct ra_report *report) {
     for (uint32_t i = 0; i < report->findings.count; i++) {
         const struct ra_finding *finding = &report->findings.at[i];
@@ -135,18 +125,14 @@ static bool shows_reordering(const struct ra_report *report) {
     return false;
 }
 
-/* The coalescer may leave a value in a lane that had none, and record only in its live ranges that nothing needs it.
- * Those are not trusted. Instead the code from before the coalescer decides, if the scheduler has kept its order. */
+/* The code from before the coalescer tells which lanes are spare, if the scheduler has kept its order. */
 static enum ra_status appeal_to_original(struct mir_stages *stages, struct mir_pair *pair, bool *is_settled) {
     struct ra_report *attempt = stages->attempt;
     const struct mir_function *last = &ra_vec_last(&stages->chain)->snapshot;
     enum ra_status status =
         mir_check_pair(pair, &stages->original, last, (struct mir_doubts){.may_simplify = true}, attempt);
-    if (status == RA_OK && shows_reordering(attempt)) {
-        struct ra_site site = mir_site(last, RA_NONE);
-        ra_report_clear(attempt);
-        mir_leave_unchecked(attempt, &site, "a lane was lost that the coalescer may have known to be undefined");
-    }
+    if (status == RA_OK && shows_reordering(attempt))
+        mir_doubt_lanes(last, attempt);
     *is_settled = !attempt->findings.count;
     return status;
 }
@@ -159,8 +145,7 @@ static enum ra_status check_chain(struct mir_stages *stages, struct mir_pair *pa
     if (status == RA_OK && ra_report_verdict(attempt) == RA_CONSISTENT)
         return RA_OK;
     bool is_settled = last == 1;
-    if (status == RA_OK && stages->chains_begun == 2 && pair->target->facts.tracks_lanes &&
-        finds_only_wrong_tuples(pair->target, attempt))
+    if (status == RA_OK && stages->chains_begun == 2 && mir_may_have_lost_spare_lanes(pair, attempt))
         status = appeal_to_original(stages, pair, &is_settled);
     uint32_t stage = 1;
     while (status == RA_OK && !is_settled && (status = check_up_to(stages, pair, stage)) == RA_OK &&

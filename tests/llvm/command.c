@@ -37,8 +37,22 @@ Test(command, refuses_ir_that_is_bad) {
     expect_run(2, "the IR is not valid", "racheck invalid.ll");
     put_file("empty.ll", "declare void @f()\n");
     expect_run(2, "nothing to check", "racheck empty.ll");
-    expect_run(2, "no target for the triple 'nonesuch'", "racheck --triple nonesuch extend.ll");
     expect_run(2, "cut.bc", "$BIN/llvm-as extend.ll && head -c 200 extend.bc >cut.bc && racheck cut.bc");
+}
+
+Test(command, refuses_names_that_llvm_does_not_know) {
+    expect_run(2, "no target for the triple 'nonesuch'", "racheck --triple nonesuch extend.ll");
+    expect_run(2, "'x86_64-linx-gnu'", "racheck --triple x86_64-linx-gnu extend.ll");
+    expect_run(2, "'thumbv99'", "racheck --triple thumbv99 extend.ll");
+    expect_run(2, "'aarch64-linux-knu'", "racheck --triple aarch64-linux-knu extend.ll");
+    expect_run(2, "no processor 'cortex-m4' for x86_64", "racheck --triple x86_64 --cpu cortex-m4 extend.ll");
+    expect_run(2, "no feature 'avx9'", "racheck --triple x86_64 --features +avx2,-avx9 extend.ll");
+    expect_run(2, "'avx2' must start with + or -", "racheck --triple x86_64 --features avx2 extend.ll");
+    expect_run(0, "", "racheck --triple x86_64-any-linux-gnu --cpu haswell --features +bmi,-avx2 extend.ll");
+    expect_run(0, "",
+               "racheck --triple thumbv7em-none-eabihf extend.ll && racheck --triple riscv32-unknown-elf extend.ll");
+    make_mir("x86_64");
+    expect_run(2, "no processor 'nonesuch'", "racheck --cpu nonesuch alloc before.mir after.mir");
 }
 
 Test(command, survives_what_llvm_cannot_compile) {
@@ -69,6 +83,8 @@ Test(command, mir_that_does_not_parse_is_bad_input) {
         0, "",
         "line=$(grep -n -m1 'SUB64r' after.mir | cut -d: -f1) && sed \"${line}s/SUB64r/NONESUCH/\" after.mir >bad.mir; "
         "racheck alloc before.mir bad.mir 2>errors; test $? = 2 && grep \"^bad.mir:$line: error: \" errors");
+    put_file("twice.mir", "---\nname: f\n...\n---\nname: f\n...\n");
+    expect_run(2, "twice.mir:5: error: redefinition", "racheck alloc twice.mir after.mir");
     put_file("empty.mir", "\n");
     expect_run(2, "empty.mir", "racheck alloc empty.mir after.mir");
     expect_run(2, "the other file is for x86_64",

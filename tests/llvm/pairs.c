@@ -174,6 +174,38 @@ Test(pairs, lanes_of_a_tuple_keep_their_order) {
     expect_told_apart((struct pair){AARCH64, LANES("0", "1"), APART("", "1"), APART("1", ""), nullptr});
 }
 
+Test(pairs, a_lost_lane_is_in_doubt_only_if_it_may_have_been_spare) {
+#define STORED_PAIR(pair) "VSTRD " pair ", $r0, 0, 14, $noreg; "
+#define AT_ONCE "%0:dpr_vfp2 = COPY $d0; "
+#define BY_LANE "undef %0.ssub_0:dpr_vfp2 = COPY $s0; %0.ssub_1:dpr_vfp2 = COPY $s1; "
+    static const struct {
+        int status;
+        const char *before, *after;
+    } pairs[] = {
+        {3, AT_ONCE STORED_PAIR("%0"), "$s0 = COPY $s4; " STORED_PAIR("$d0")},
+        {3, AT_ONCE STORED_PAIR("%0"), "$s1 = COPY $s4; " STORED_PAIR("$d0")},
+        {1, AT_ONCE STORED_PAIR("%0"), STORED_PAIR("$d1")},
+        {1, BY_LANE STORED_PAIR("%0"), "$s1 = COPY $s4; " STORED_PAIR("$d0")},
+        {3, BY_LANE STORED_PAIR("%0") STORED_PAIR("%0"), STORED_PAIR("$d0") "$s1 = COPY $s4; " STORED_PAIR("$d0")},
+    };
+    for (size_t i = 0; i < RA_COUNT_OF(pairs); i++) {
+        put_function("before.mir", pairs[i].before);
+        put_function("after.mir", pairs[i].after);
+        expect_run(pairs[i].status, pairs[i].status == 1 ? "[wrong-value]" : "a lane was lost",
+                   "racheck --triple thumbv8.1m.main --features +mve.fp alloc before.mir after.mir");
+    }
+    /* Here the allocator knows nothing of lanes. */
+    expect_run(1, "[wrong-value]", "racheck --triple thumbv7em --cpu cortex-m4 alloc before.mir after.mir");
+}
+
+Test(pairs, an_instruction_that_computes_may_move_or_go) {
+#define DIVIDED(code) code "; RET_ReallyLR implicit $x0, implicit $x1"
+    expect_told_apart((struct pair){AARCH64,
+                                    DIVIDED("$x0 = UDIVXr $x2, $x3; $x1 = SDIVXr $x2, $x3; %0:gpr64 = CLZXr $x2"),
+                                    DIVIDED("$x1 = SDIVXr $x2, $x3; $x0 = UDIVXr $x2, $x3"),
+                                    DIVIDED("$x1 = UDIVXr $x2, $x3; $x0 = SDIVXr $x2, $x3"), nullptr});
+}
+
 Test(pairs, a_load_may_not_move_past_a_store) {
 #define LOAD "$x2 = LDRXui $x0, 0 :: (load (s64)); "
 #define STORE "STRXui $x1, $x0, 0 :: (store (s64)); "

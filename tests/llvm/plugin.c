@@ -67,6 +67,11 @@ Test(plugin, a_lane_that_had_no_value_before_coalescing_may_be_lost) {
 #define LANES "-mtriple=thumbv8.1m.main-none-eabi -mattr=+mve.fp lanes.ll"
     expect_proved_and_unchanged(LANES);
     expect_run(1, "[wrong-value]", "$CORRUPTED -corrupt-after=virtregrewriter -corrupt=erase -corrupt-at=VINSH " LANES);
+    /* A pair of files cannot tell, but for the lane that was written on its own. */
+    expect_run(3, "a lane was lost",
+               "$BIN/llc -stop-before=greedy -o before.mir " LANES
+               " && $BIN/llc -stop-after=virtregrewriter -o after.mir " LANES " && racheck alloc before.mir after.mir");
+    expect_run(1, "[wrong-value]", "sed /VINSH/d after.mir >bad.mir && racheck alloc before.mir bad.mir");
 }
 
 Test(plugin, is_silent_when_all_is_well) {

@@ -27,6 +27,8 @@ static struct mir_view view_of(struct mir_translation *translation, uint32_t ind
 static void translate_instruction(struct mir_translation *translation, uint32_t index) {
     struct mir_view view = view_of(translation, index);
     translation->at = index;
+    if (translation->thins && !translation->is_after)
+        mir_thin_reads(translation, &view);
     if (view.opcode->is_rewritten && translation->target->dialect->rewrite(translation, &view))
         return;
     if (view.flags & MIR_TOUCHES_SLOT) {
@@ -211,6 +213,8 @@ void mir_translate(struct mir_translation *translation, struct mir_target *targe
     if (!prepare(translation))
         return;
     mir_find_shadows(translation);
+    if (translation->thins && !is_after)
+        mir_begin_thinning(translation);
     translation->scattered.count = 0;
     for (uint32_t i = 0; i < source->blocks.count && !translation->problem.length && !target->failed; i++) {
         const struct mir_block *block = &source->blocks.at[i];
@@ -223,12 +227,12 @@ void mir_translate(struct mir_translation *translation, struct mir_target *targe
 
 void mir_translation_free(struct mir_translation *translation) {
     ra_text_free(&translation->problem);
-    void *arrays[] = {translation->overruns.at,     translation->scattered.at,  translation->operands.at,
-                      translation->written.at,      translation->edited.at,     translation->inputs.at,
-                      translation->positions.at,    translation->open_edges.at, translation->is_shadowed.at,
-                      translation->first_feed.at,   translation->feeds.at,      translation->worklist.at,
-                      translation->roots.at,        translation->observed.at,   translation->masks.at,
-                      translation->mask_clobbers.at};
+    void *arrays[] = {translation->overruns.at,      translation->scattered.at,  translation->operands.at,
+                      translation->written.at,       translation->edited.at,     translation->inputs.at,
+                      translation->positions.at,     translation->open_edges.at, translation->is_shadowed.at,
+                      translation->first_feed.at,    translation->feeds.at,      translation->worklist.at,
+                      translation->roots.at,         translation->observed.at,   translation->masks.at,
+                      translation->mask_clobbers.at, translation->fresh.at};
     for (size_t i = 0; i < RA_COUNT_OF(arrays); i++)
         free(arrays[i]);
 }

@@ -41,12 +41,20 @@ struct mir_overrun {
     uint32_t instruction, slot, end;
 };
 
+struct mir_fresh {
+    uint32_t block, lanes;
+};
+
 /* Keeps its memory from one function to the next. A zeroed one is ready for mir_translate. */
 struct mir_translation {
+    /* Set by the caller. */
+    bool is_rigid; /* see opaque.c */
+    bool thins;    /* see thinning.c */
+    uint32_t lane_on_trial;
+
     struct mir_target *target;
     const struct mir_function *source;
     struct ra_function *function;
-    bool is_rigid; /* set by the caller; see opaque.c */
     bool is_after;
     bool keeps_virtuals; /* the after side has some */
     uint32_t at;         /* the instruction in hand, and the tag of its ops */
@@ -70,6 +78,8 @@ struct mir_translation {
     RA_VEC(struct ra_place) observed;
     RA_VEC(struct mir_mask_clobbers) masks;
     RA_VEC(struct ra_operand) mask_clobbers;
+    RA_VEC(struct mir_fresh) fresh; /* by virtual register */
+    uint32_t most_lanes;            /* of the reads that were thinned */
 };
 
 /* blocks.c: one side of a pair. The function is left unfinished if there is a problem. */
@@ -197,6 +207,10 @@ void mir_translate_opaque(struct mir_translation *translation, struct mir_view *
 
 /* symmetry.c: rewrites the view into its canonical form. NULL if it does not commute. */
 const struct mir_symmetry *mir_canonicalise(struct mir_translation *translation, struct mir_view *view);
+
+/* thinning.c: for the before side. */
+void mir_begin_thinning(struct mir_translation *translation);
+void mir_thin_reads(struct mir_translation *translation, struct mir_view *view);
 
 /* slots.c */
 struct mir_operand mir_slot_operand(struct mir_translation *translation, uint32_t slot, int64_t offset, uint32_t size);
