@@ -1,6 +1,6 @@
 #include "plugin/llvm/pipeline.h"
 
-#include "ra/status.h"
+#include "plugin/llvm/adapter/snapshot.h"
 
 #include <string.h>
 
@@ -13,6 +13,7 @@ enum part {
 };
 
 static const char lane_renamer[] = "rename-independent-subregs";
+static const char slot_colourer[] = "stack-slot-coloring";
 
 /* Those that get a probe come first. */
 static const struct {
@@ -23,7 +24,7 @@ static const struct {
     {lane_renamer, CHECKED},
     {"regallocfast", CHECKED},
     {"virtregrewriter", CHECKED},
-    {"stack-slot-coloring", CHECKED},
+    {slot_colourer, CHECKED},
     {"machinelicm", CHECKED},
     {"machine-cp", CHECKED},
     {"twoaddressinstruction", BOUNDARY},
@@ -59,17 +60,19 @@ struct stretch {
     enum kind kind;
     size_t far_probe;
     const char *pass, *foreign;
+    unsigned changers; /* how many of its passes may change code */
 };
 
 /* What lies between a probe and the next one in a direction. */
 static struct stretch stretch_from(const struct mir_pass *passes, size_t count, size_t probe, int direction) {
-    struct stretch stretch = {END, probe, nullptr, nullptr};
+    struct stretch stretch = {.kind = END, .far_probe = probe};
     const char *allocator = nullptr;
     bool has_boundary = false;
     while ((stretch.far_probe += (size_t)direction) < count && !passes[stretch.far_probe].is_probe) {
         const struct mir_pass *pass = &passes[stretch.far_probe];
         enum part part = part_of(pass->name);
         has_boundary |= part == BOUNDARY;
+        stretch.changers += part == CHECKED || (part != INERT && !pass->claims_no_change);
         if (part == CHECKED)
             stretch.pass = pass->name;
         else if (part == ASSIGNS)
@@ -116,7 +119,10 @@ struct mir_step mir_plan_step(const struct mir_pass *passes, size_t count, size_
     struct stretch ahead = next_work(passes, count, probe, 1);
     step = (struct mir_step){
         .ends_stage = true, .ends_chain = ahead.kind != STAGE, .pass = behind.pass, .foreign = behind.foreign};
-    step.needs_lanes = !step.foreign && strcmp(step.pass, lane_renamer) == 0;
+    if (behind.changers == 1)
+        step.needs = strcmp(step.pass, lane_renamer) == 0    ? MIR_HAS_LANES
+                     : strcmp(step.pass, slot_colourer) == 0 ? MIR_HAS_SLOTS
+                                                             : 0;
     while (ahead.kind == BREAK)
         ahead = next_work(passes, count, ahead.far_probe, 1);
     step.ends_function = ahead.kind == END;

@@ -15,7 +15,7 @@ struct mir_pass {
 
 struct mir_step {
     bool begins_chain, ends_stage, ends_chain, ends_function;
-    bool needs_lanes;    /* the stage does nothing unless the target tracks the liveness of sub-registers */
+    unsigned needs;      /* unless 0, the enum mir_content without which the stage has nothing to work on */
     const char *pass;    /* that the stage is blamed on */
     const char *foreign; /* another pass in the stage that may change code, or NULL */
 };

@@ -192,7 +192,8 @@ enum ra_status mir_take_step(struct mir_stages *stages, const struct mir_step *s
     struct checker *checker = checker_for(stages, live);
     if (!checker)
         return ra_fail_memory(error);
-    bool is_idle = step->needs_lanes && !checker->pair.target->facts.tracks_lanes && stages->chain.count > 1;
+    bool is_idle =
+        step->needs && stages->chain.count > 1 && !(ra_vec_last(&stages->chain)->snapshot.contents & step->needs);
     if (!is_idle && !add_link(stages, checker->pair.target, step))
         return ra_fail_memory(error);
     const struct mir_function *snapshot = &ra_vec_last(&stages->chain)->snapshot;

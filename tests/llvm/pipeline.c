@@ -37,6 +37,18 @@ Test(pipeline, the_scheduler_parts_two_chains) {
                 "begin register-coalescer. begin greedy machine-cp machinelicm.!");
 }
 
+static bool may_be_idle_with(struct mir_pass other) {
+    const struct mir_pass passes[] = {
+        {"|", true, false}, {"stack-slot-coloring", false, false}, other, {"|", true, false}};
+    return mir_plan_step(passes, RA_COUNT_OF(passes), RA_COUNT_OF(passes) - 1).needs;
+}
+
+Test(pipeline, a_stage_may_be_idle_only_if_nothing_else_in_it_changes_code) {
+    cr_expect(may_be_idle_with((struct mir_pass){"printer", false, true}));
+    cr_expect_not(may_be_idle_with((struct mir_pass){"odd-pass", false, false}));
+    cr_expect_not(may_be_idle_with((struct mir_pass){"machine-cp", false, false}));
+}
+
 Test(pipeline, a_target_pass_between_allocators_parts_them) {
     expect_plan("| regallocfast | riscv-insert-vsetvli | regallocfast |", "begin regallocfast. begin regallocfast.!");
 }

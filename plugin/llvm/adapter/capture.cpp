@@ -80,10 +80,13 @@ class Capture {
         for (uint32_t i = 0; i < into.classes.count; i++) {
             const TargetRegisterClass *reg_class = registers.getRegClassOrNull(Register::index2VirtReg(i));
             classes[i] = reg_class ? reg_class->getID() : MIR_NO_CLASS;
+            into.contents |= flag_if(reg_class && registers.shouldTrackSubRegLiveness(*reg_class), MIR_HAS_LANES);
         }
         uint32_t *sizes = extend(into.object_sizes, frame.getObjectIndexEnd());
-        for (int i = 0; i < frame.getObjectIndexEnd(); i++)
+        for (int i = 0; i < frame.getObjectIndexEnd(); i++) {
             sizes[i] = frame.getStackID(i) == TargetStackID::Default ? frame.getObjectSize(i) : MIR_SCALABLE;
+            into.contents |= flag_if(frame.isSpillSlotObjectIndex(i), MIR_HAS_SLOTS);
+        }
     }
 
   private:
@@ -93,6 +96,7 @@ class Capture {
         into.branch_terms.count = into.mentions.count = into.classes.count = into.object_sizes.count = 0;
         into.name = ir.hasName() ? ir.getName().data() : "<unnamed>";
         into.ir = &ir;
+        into.contents = 0;
         into.optimises_size = ir.hasOptSize();
         into.fixed_objects = frame.getNumFixedObjects();
         into.unreadable = function.getProperties().hasFailedRegAlloc()  ? "the allocator ran out of registers"
@@ -337,11 +341,24 @@ class Capture {
                flag_if(entry.Val.ConstVal->isAllOnesValue(), MIR_ALL_ONES);
     }
 
+    // What tells it from other operands in this function, or 0 if that is not known.
+    uintptr_t identity_of(const MachineOperand &operand) const {
+        switch (operand.getType()) {
+        case MachineOperand::MO_GlobalAddress:
+            return reinterpret_cast<uintptr_t>(operand.getGlobal());
+        case MachineOperand::MO_ExternalSymbol:
+            return reinterpret_cast<uintptr_t>(operand.getSymbolName());
+        case MachineOperand::MO_BlockAddress:
+            return reinterpret_cast<uintptr_t>(operand.getBlockAddress());
+        case MachineOperand::MO_ConstantPoolIndex:
+            return pool_entry(operand).isMachineConstantPoolEntry() ? 0 : operand.getIndex() + 1;
+        default:
+            return 0;
+        }
+    }
+
     ra_name symbol(const MachineOperand &operand) {
-        const void *identity = operand.isGlobal()         ? static_cast<const void *>(operand.getGlobal())
-                               : operand.isSymbol()       ? static_cast<const void *>(operand.getSymbolName())
-                               : operand.isBlockAddress() ? static_cast<const void *>(operand.getBlockAddress())
-                                                          : nullptr;
+        uintptr_t identity = identity_of(operand);
         if (!identity)
             return spell(operand);
         auto [known, is_new] = machine.symbols.try_emplace({operand.getTargetFlags(), identity, operand.getOffset()});

@@ -40,7 +40,7 @@ struct mir_machine {
     // capture.cpp
     std::vector<uint16_t> mentions;
     const llvm::Function *symbols_of = nullptr;
-    llvm::DenseMap<std::tuple<unsigned, const void *, int64_t>, ra_name> symbols;
+    llvm::DenseMap<std::tuple<unsigned, uintptr_t, int64_t>, ra_name> symbols;
     const llvm::Module *module = nullptr;
     std::unique_ptr<llvm::ModuleSlotTracker> slots;
 };

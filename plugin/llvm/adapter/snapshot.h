@@ -103,11 +103,17 @@ struct mir_mention {
 #define MIR_NO_CLASS UINT16_MAX
 #define MIR_SCALABLE UINT32_MAX
 
+enum mir_content {
+    MIR_HAS_LANES = 1, /* a virtual register whose parts LLVM's liveness follows one by one */
+    MIR_HAS_SLOTS = 2
+};
+
 struct mir_function {
     const char *name;
     const void *ir;         /* LLVM's Function */
     const char *unreadable; /* why the rest was not captured, or NULL */
     bool optimises_size;
+    uint32_t contents;               /* enum mir_content */
     uint32_t exception_registers[2]; /* 0 for none */
 
     RA_VEC(struct mir_block) blocks; /* in layout order */
