@@ -174,6 +174,13 @@ Test(pairs, lanes_of_a_tuple_keep_their_order) {
     expect_told_apart((struct pair){AARCH64, LANES("0", "1"), APART("", "1"), APART("1", ""), nullptr});
 }
 
+Test(pairs, a_narrow_value_leaves_the_rest_of_its_lane_undefined_and_no_more) {
+#define LOADED_HALF(lane, pair) lane " = VLDRH $r1, 0, 14, $noreg; VSTRD " pair ", $r0, 0, 14, $noreg"
+    expect_told_apart((struct pair){"--triple thumbv8.1m.main --features +fullfp16",
+                                    "%0:dpr_vfp2 = COPY $d0; " LOADED_HALF("%0.ssub_0", "%0"),
+                                    LOADED_HALF("$s0", "$d0"), LOADED_HALF("$s2", "$d1"), nullptr});
+}
+
 Test(pairs, a_lost_lane_is_in_doubt_only_if_it_may_have_been_spare) {
 #define STORED_PAIR(pair) "VSTRD " pair ", $r0, 0, 14, $noreg; "
 #define AT_ONCE "%0:dpr_vfp2 = COPY $d0; "

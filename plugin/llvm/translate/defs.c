@@ -60,6 +60,11 @@ void mir_finish_defs(struct mir_translation *translation) {
             push_copy(translation, place_above(translation, nullptr, &def->extent), 0, ra_immediate(0));
             add_copy(translation);
         }
+        if (def->unfilled) {
+            push_copy(translation, ra_bytes_of(def->extent.place, def->extent.place.size, def->unfilled), 0,
+                      ra_undef());
+            add_copy(translation);
+        }
         if (mir_is_shadowed(translation, def->virtual)) {
             push_shadow_update(translation, def);
             add_copy(translation);
@@ -82,9 +87,12 @@ static unsigned virtual_def_flags(struct mir_translation *translation, const str
     bool drops = (operand->flags & MIR_UNDEF) && !is_defined_already(translation, extent->place);
     drops |= !operand->subregister ||
              (!in_tuple && ((extent->traits & MIR_NARROW) || (extends && upper == MIR_UPPER_UNKNOWN)));
-    if (mir_is_shadowed(translation, operand->number) || (zeroes && in_tuple))
-        mir_allocated(translation, ra_vec_push(&translation->written,
-                                               (struct mir_written){operand->number, *extent, zeroes, drops}));
+    uint32_t unfilled = in_tuple && !drops && (extent->traits & MIR_NARROW)
+                            ? (uint32_t)mir_extent_of(translation, operand, 0).place.size - extent->place.size
+                            : 0U;
+    if (mir_is_shadowed(translation, operand->number) || (zeroes && in_tuple) || unfilled)
+        mir_allocated(translation, ra_vec_push(&translation->written, (struct mir_written){operand->number, *extent,
+                                                                                           zeroes, drops, unfilled}));
     if (!operand->subregister && !(extent->traits & MIR_NARROW))
         return 0;
     return (drops ? RA_OPERAND_DROP_REST : 0U) | (zeroes && !in_tuple ? RA_OPERAND_ZERO_REST : 0U);

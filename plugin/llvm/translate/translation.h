@@ -23,6 +23,7 @@ struct mir_written {
     uint32_t virtual;
     struct mir_extent extent;
     bool zeroes, drops;
+    uint32_t unfilled; /* how many bytes of its lane of a tuple a narrow value leaves over */
 };
 
 /* An operand whose bytes are not in a row, and the virtual register that stands in for it during one instruction. */
