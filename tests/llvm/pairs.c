@@ -279,6 +279,14 @@ Test(pairs, asm_goto_leaves_in_mid_block) {
                                     GOTO("$x9 = COPY $x1; ", "", "$x9"), GOTO("", "$x9 = COPY $x1; ", "$x9"), nullptr});
 }
 
+Test(pairs, the_output_of_asm_goto_has_no_zeros_above_on_either_way_out) {
+#define OUTPUT(reg, widened) \
+    "successors: %bb.1, %bb.2; " reg " = COPY $wzr; INLINEASM_BR &\"\", 1, 10, def " reg ", 13, %bb.2; " \
+    "B %bb.1;bb.1:; RET_ReallyLR;bb.2 (inlineasm-br-indirect-target):; " widened "; RET_ReallyLR implicit $x2"
+    expect_told_apart((struct pair){AARCH64, OUTPUT("%0:gpr32", "undef %1.sub_32:gpr64 = COPY %0; $x2 = COPY %1"),
+                                    OUTPUT("$w2", ""), OUTPUT("$w3", ""), nullptr});
+}
+
 Test(pairs, a_use_of_a_slot_that_is_not_modelled_is_no_pass) {
     put_function("before.mir", "$rax = COPY $rdi; RET64 implicit $rax");
     put_function("after.mir", "$rcx = LEA64r " SLOT "; $rax = COPY $rdi; RET64 implicit $rax");

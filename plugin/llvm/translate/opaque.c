@@ -282,14 +282,31 @@ static bool mostly_stays(const struct mir_view *view) {
     return flags & MIR_MAY_LOAD ? !(view->flags & MIR_INVARIANT) : !(flags & MIR_REMATERIALISABLE);
 }
 
-static void push_effects(struct opaque *op) {
-    for (uint32_t i = 0; i < op->view.count; i++) {
-        const struct mir_operand *operand = &op->view.operands[i];
-        if (operand->kind == MIR_MASK)
-            mir_push_clobbers(op->translation, operand->mask);
-        else if (operand->kind == MIR_BLOCK && op->positions[i] == RA_NONE)
-            mir_push(op->translation, ra_target(operand->number));
-    }
+static void push_clobbers(const struct opaque *op) {
+    for (uint32_t i = 0; i < op->view.count; i++)
+        if (op->view.operands[i].kind == MIR_MASK)
+            mir_push_clobbers(op->translation, op->view.operands[i].mask);
+}
+
+static void push_targets(const struct opaque *op) {
+    for (uint32_t i = 0; i < op->view.count; i++)
+        if (op->view.operands[i].kind == MIR_BLOCK && op->positions[i] == RA_NONE)
+            mir_push(op->translation, ra_target(op->view.operands[i].number));
+}
+
+/* The ops that finish a def must run on every way out, so an instruction that has defs leaves by an op of its own. */
+static void add_with_effects(const struct opaque *op, unsigned flags) {
+    struct mir_translation *translation = op->translation;
+    const struct mir_opcode *opcode = op->view.opcode;
+    bool may_define = opcode->role == MIR_INLINE_ASM || opcode->facts.def_count;
+    push_clobbers(op);
+    if (may_define)
+        mir_add_op(translation, RA_OP_ORDERED, flags, opcode->name);
+    push_targets(op);
+    if (!may_define)
+        mir_add_op(translation, RA_OP_ORDERED, flags, opcode->name);
+    else if (translation->operands.count)
+        mir_add_op(translation, RA_OP_ORDERED, 0, mir_name(translation->target, "leave"));
 }
 
 static void push_the_rest(struct opaque *op) {
@@ -309,8 +326,6 @@ static void push_the_rest(struct opaque *op) {
     translation->operands.count += op->input_count;
     if (flags & (MIR_CALL | MIR_RETURN))
         mir_push_observed(translation);
-    if (op->has_effects_to_come)
-        push_effects(op);
 }
 
 static enum mir_upper upper_of(const struct mir_opcode *opcode) {
@@ -355,5 +370,8 @@ void mir_translate_opaque(struct mir_translation *translation, struct mir_view *
             constrain(&op, index, may_tie);
     op.is_ordered |= !translation->operands.count || op.has_effects_to_come;
     push_the_rest(&op);
-    mir_add_op(translation, op.is_ordered ? RA_OP_ORDERED : RA_OP_PURE, flags, view->opcode->name);
+    if (op.has_effects_to_come)
+        add_with_effects(&op, flags);
+    else
+        mir_add_op(translation, op.is_ordered ? RA_OP_ORDERED : RA_OP_PURE, flags, view->opcode->name);
 }
