@@ -18,4 +18,4 @@ test(
   suite: 'install',
   timeout: 300,
 )
-test('subproject', find_program('subproject.sh'), suite: 'install', timeout: 600)
+test('subproject', find_program('subproject.sh'), env: {'CC': ' '.join(cc.cmd_array())}, suite: 'install', timeout: 600)
