@@ -7,13 +7,14 @@ from tasks import Measurement, Result
 
 MOST_GROWTH = 12  # in time or memory, for ten times the size
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"]
-WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 480, 250, 64, 36, 26, 44
+WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 480, 250, 76, 36, 26, 44
 STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 1200px; margin: 2em auto; padding: 0 1em; color: #222 }
 h2 { margin: 2em 0 0; font-size: 1.15em } h2 + p { margin: .2em 0 }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; display: block; overflow-x: auto }
 th, td { padding: .15em .8em; text-align: right; white-space: nowrap; border-bottom: 1px solid #ddd }
 th:first-child, td:first-child { text-align: left }
+td:last-child { white-space: normal }
 svg { width: 540px; max-width: 100%; font-size: 12px } svg line { stroke: #e4e4e4 } .problem { color: #b00020 }
 """
 
