@@ -117,10 +117,8 @@ static int compare_lines(const void *left, const void *right) {
 enum ra_status ra_read_json(struct ra_report *report, const char *text, size_t size, struct ra_error *error) {
     RA_VEC(struct numbered_line) sorted = {};
     struct ra_lines lines;
-    /* Only the start is screened, as a report may be longer than other lines may. Jansson screens the rest. */
-    enum ra_status status = ra_lines_open(&lines, text, size < RA_MAX_LINE_LENGTH ? size : RA_MAX_LINE_LENGTH, error);
-    if (status == RA_OK && size > RA_MAX_LINE_LENGTH)
-        lines.end = text + size;
+    /* A module's whole report is one line. */
+    enum ra_status status = ra_lines_open_up_to(&lines, text, size, RA_MAX_FILE_SIZE, error);
     for (struct ra_view line; status == RA_OK && ra_lines_next(&lines, &line);)
         if (ra_view_trim(line).length && !ra_vec_push(&sorted, (struct numbered_line){line, lines.number}))
             status = ra_fail_memory(error);

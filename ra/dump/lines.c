@@ -74,28 +74,29 @@ static enum ra_status refuse_size(struct ra_error *error) {
 }
 
 /* Hops from `*start`, where a line begins, to the last line end within the limit, so most text is never looked at. */
-static enum ra_status refuse_long_lines(struct ra_view text, size_t *start, struct ra_error *error) {
-    while (text.length - *start > RA_MAX_LINE_LENGTH) {
+static enum ra_status refuse_long_lines(struct ra_view text, size_t longest, size_t *start, struct ra_error *error) {
+    while (text.length - *start > longest) {
         const char *line = text.at + *start;
-        const char *last = memrchr(line, '\n', RA_MAX_LINE_LENGTH + 1);
+        const char *last = memrchr(line, '\n', longest + 1);
         if (!last)
-            last = memrchr(line, '\r', RA_MAX_LINE_LENGTH + 1);
+            last = memrchr(line, '\r', longest + 1);
         if (!last)
             return ra_fail(error, RA_BAD_INPUT, line_holding(text.at, line),
-                           "the line is longer than the limit of %zu MiB", RA_MAX_LINE_LENGTH >> 20);
+                           "the line is longer than the limit of %zu MiB", longest >> 20);
         *start = (size_t)(last + 1 - text.at);
     }
     return RA_OK;
 }
 
-enum ra_status ra_lines_open(struct ra_lines *lines, const char *text, size_t size, struct ra_error *error) {
+enum ra_status ra_lines_open_up_to(struct ra_lines *lines, const char *text, size_t size, size_t longest_line,
+                                   struct ra_error *error) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     struct ra_view all = {size ? text : "", size};
     *lines = (struct ra_lines){};
     size_t line_start = 0;
     enum ra_status status = size > RA_MAX_FILE_SIZE ? refuse_size(error) : refuse_binary(all, 0, error);
     if (status == RA_OK)
-        status = refuse_long_lines(all, &line_start, error);
+        status = refuse_long_lines(all, longest_line, &line_start, error);
     if (status != RA_OK)
         return status;
     if (has_magic(all, byte_order_mark))
@@ -121,7 +122,8 @@ static enum ra_status fail_to_read(struct ra_error *error) {
 }
 
 /* Checks each piece as it arrives, so that an endless or a huge bad input is refused before it fills memory. */
-static enum ra_status read_all(struct ra_source *source, int file, size_t first_capacity, struct ra_error *error) {
+static enum ra_status read_all(struct ra_source *source, int file, size_t first_capacity, size_t longest_line,
+                               struct ra_error *error) {
     for (size_t capacity = 0, line_start = 0;;) {
         if (source->size == capacity) {
             capacity = capacity ? capacity * 2 : first_capacity;
@@ -144,29 +146,30 @@ static enum ra_status read_all(struct ra_source *source, int file, size_t first_
         struct ra_view text = {source->text, source->size};
         enum ra_status status = text.length > RA_MAX_FILE_SIZE ? refuse_size(error) : refuse_binary(text, from, error);
         if (status == RA_OK)
-            status = refuse_long_lines(text, &line_start, error);
+            status = refuse_long_lines(text, longest_line, &line_start, error);
         if (status != RA_OK)
             return status;
     }
 }
 
-static enum ra_status read_file(struct ra_source *source, int file, struct ra_error *error) {
+static enum ra_status read_file(struct ra_source *source, int file, size_t longest_line, struct ra_error *error) {
     struct stat about;
     if (fstat(file, &about) != 0)
         return fail_to_read(error);
     size_t size = S_ISREG(about.st_mode) ? (size_t)about.st_size : 0;
     if (size > RA_MAX_FILE_SIZE)
         return refuse_size(error);
-    return read_all(source, file, size ? size + 1 : FIRST_READ_SIZE, error);
+    return read_all(source, file, size ? size + 1 : FIRST_READ_SIZE, longest_line, error);
 }
 
-enum ra_status ra_source_load(struct ra_source *source, const char *path, struct ra_error *error) {
+enum ra_status ra_source_load_up_to(struct ra_source *source, const char *path, size_t longest_line,
+                                    struct ra_error *error) {
     *source = (struct ra_source){};
     bool is_stdin = strcmp(path, "-") == 0;
     int file = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return fail_to_read(error);
-    enum ra_status status = read_file(source, file, error);
+    enum ra_status status = read_file(source, file, longest_line, error);
     int cause = errno;
     if (!is_stdin)
         close(file);

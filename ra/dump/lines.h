@@ -20,7 +20,13 @@ struct ra_source {
 
 /* Reads a whole text file, or standard input for "-". It stops early at binary data or at the size limit.
  * Messages leave out the path. On failure there is nothing to free, and after RA_IO_ERROR errno says why. */
-enum ra_status ra_source_load(struct ra_source *source, const char *path, struct ra_error *error);
+enum ra_status ra_source_load_up_to(struct ra_source *source, const char *path, size_t longest_line,
+                                    struct ra_error *error);
+
+static inline enum ra_status ra_source_load(struct ra_source *source, const char *path, struct ra_error *error) {
+    return ra_source_load_up_to(source, path, RA_MAX_LINE_LENGTH, error);
+}
+
 void ra_source_free(struct ra_source *source);
 
 struct ra_lines {
@@ -31,7 +37,13 @@ struct ra_lines {
 
 /* Skips a byte-order mark, and refuses UTF-16, binary data and whatever is past the limits, so that reading cannot
  * fail. `text` need not be NUL-terminated. */
-enum ra_status ra_lines_open(struct ra_lines *lines, const char *text, size_t size, struct ra_error *error);
+enum ra_status ra_lines_open_up_to(struct ra_lines *lines, const char *text, size_t size, size_t longest_line,
+                                   struct ra_error *error);
+
+static inline enum ra_status ra_lines_open(struct ra_lines *lines, const char *text, size_t size,
+                                           struct ra_error *error) {
+    return ra_lines_open_up_to(lines, text, size, RA_MAX_LINE_LENGTH, error);
+}
 
 /* The next line, untrimmed, without its LF, CRLF or lone CR. False at the end. */
 bool ra_lines_next(struct ra_lines *lines, struct ra_view *line);
