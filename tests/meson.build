@@ -1,4 +1,6 @@
 test_deps = [internal_dep, criterion]
+has_cmake = find_program('cmake', version: '>=4.4', required: false).found()
+tool_env = {'HAS_CMAKE': has_cmake.to_string()}
 subdir('allocation')
 subdir('cli')
 subdir('core')

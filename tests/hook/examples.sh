@@ -37,8 +37,7 @@ script)
     grep -q ' 1 finding' "$work/output"
     ;;
 cmake)
-    cmake --version && clang-22 --version || exit 77
-    cmake --version | awk '{ print "4.4"; print $3; exit }' | sort -CV || exit 77
+    [ "$HAS_CMAKE" = true ] && clang-22 --version || exit 77
     cmake -S "$examples/cmake" -B "$work/build" -G Ninja -DCMAKE_C_COMPILER=clang-22 -DRACHECK_PLUGIN="$(realpath "$1")"
     expect 0 '1 function checked' cmake --build "$work/build"
     ;;

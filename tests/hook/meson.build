@@ -12,6 +12,6 @@ if build_cli
     needs += {'cmake': [llvm_plugin]}
   endif
   foreach name, needed : needs
-    test('example-run-' + name, run_example, args: [name, racheck, examples, needed], timeout: 120)
+    test('example-run-' + name, run_example, args: [name, racheck, examples, needed], env: tool_env, timeout: 120)
   endforeach
 endif

@@ -40,10 +40,6 @@ pkg_config_links_c_and_cpp() {
     run_consumer .
 }
 
-has_cmake() {
-    cmake --version 2>/dev/null | awk '{ print "4.4"; print $3; exit }' | sort -CV && command -v cmake >/dev/null
-}
-
 cmake_finds_the_package() {
     cmake -G Ninja -S "$consumer" -B cmake -DCMAKE_PREFIX_PATH="$prefix" | tee cmake.log
     cmake --build cmake
@@ -65,7 +61,7 @@ emulator_is_found() {
 plugin_is_found() {
     local plugin=$lib/racheck/racheck-llvm.so
     [[ $(pkg-config --variable=llvm_plugin racheck | tr -d '\\\n') -ef $plugin ]]
-    if has_cmake; then grep -F "plugin: $plugin" cmake.log; fi
+    if [[ $HAS_CMAKE == true ]]; then grep -F "plugin: $plugin" cmake.log; fi
     [[ -x $bin/racheck ]] || return 0
     [[ $(env -i "$bin/racheck" --print-plugin) == "$plugin" ]]
     printf 'define i32 @f(i32 %%a) {\n  ret i32 %%a\n}\n' >f.ll
@@ -76,7 +72,7 @@ shared_library_is_self_contained
 only_the_public_api_is_exported
 each_header_stands_alone
 pkg_config_links_c_and_cpp
-if has_cmake; then cmake_finds_the_package; fi
+if [[ $HAS_CMAKE == true ]]; then cmake_finds_the_package; fi
 if [[ -e $bin/racheck ]]; then command_runs; fi
 if [[ -e $lib/racheck/racheck-unicorn.so ]]; then emulator_is_found; fi
 if [[ -e $lib/racheck/racheck-llvm.so ]]; then plugin_is_found; fi

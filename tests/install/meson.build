@@ -14,6 +14,7 @@ test(
   'installed',
   find_program('installed.sh'),
   args: [meson.project_build_root(), folders],
+  env: tool_env,
   depends: [libracheck.get_shared_lib(), libracheck.get_static_lib(), programs, modules],
   suite: 'install',
   timeout: 300,
